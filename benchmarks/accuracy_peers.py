@@ -5,10 +5,10 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from benchmarks.judged import Judged, Posts
+from boun_ti.corpus.postsets import PostSets
 from boun_ti.index import lexicon
 from boun_ti.text.ragged import row_of_each
 from boun_ti.text.tokens import UNCOUNTED
-from boun_ti.topics.postsets import PostSets
 
 K1, B = 1.2, 0.75
 # The sample has too few links to tell how often a phrase is linked, so a phrase must be this rare instead.

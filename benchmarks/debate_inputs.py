@@ -20,8 +20,8 @@ from boun_ti.text.counting import count_terms
 from boun_ti.text.ragged import row_of_each
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokenizer import tokenize
+from boun_ti.topics.cosine.weights import weigh_terms
 from boun_ti.topics.options import TopicOptions
-from boun_ti.topics.weights import weigh_terms
 from boun_ti.writing import replacing
 
 WINDOWS, POSTS_A_WINDOW = 45, 6_000

@@ -8,11 +8,11 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp
 
 from benchmarks.judged import DRAWS, Case, Judged
+from boun_ti.corpus.postsets import PostSets
+from boun_ti.corpus.sample import sample_posts
 from boun_ti.topics.options import TopicOptions
-from boun_ti.topics.postsets import PostSets
 from boun_ti.topics.ranking.contest import SAMPLE, Contest, prepare_contest
 from boun_ti.topics.ranking.model import FITTED, SIGNALS, Model
-from boun_ti.topics.sample import sample_posts
 
 WEIGHTS = {"whole": 2, "50 posts": 1 / DRAWS, "10 posts": 1 / DRAWS, "half background": 1, "unnamed": 0.5}
 RIDGE = 0.25

@@ -16,12 +16,12 @@ import numpy as np
 import psutil
 
 from benchmarks.timing import best_time, report
+from boun_ti.corpus.loading import read_corpus
 from boun_ti.hashtags.annotate import annotate_hashtags
 from boun_ti.hashtags.options import HashtagOptions
 from boun_ti.hashtags.trending import find_trends
 from boun_ti.index.build import BuildOptions, build
 from boun_ti.index.reader import open_stored
-from boun_ti.topics.loading import read_corpus
 
 METHODS = ("default", "M", "C", "T", "slides", "cosine")
 SAMPLES, SAMPLE_POSTS = 4, 30

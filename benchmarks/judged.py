@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse.csgraph import connected_components
 
+from boun_ti.corpus.corpus import Corpus
+from boun_ti.corpus.loading import read_corpus
 from boun_ti.index.reader import StoredIndex
 from boun_ti.posts.options import ReadOptions
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokenizer import tokenize
-from boun_ti.topics.corpus import Corpus
-from boun_ti.topics.loading import read_corpus
 
 Posts = NDArray[np.int64]
 

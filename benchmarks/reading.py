@@ -25,12 +25,12 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 from benchmarks.post_forms import FORMS, Post, table
 from benchmarks.timing import best_time, report
+from boun_ti.corpus.loading import read_corpus
 from boun_ti.posts.account import Account
 from boun_ti.posts.options import ReadOptions
 from boun_ti.posts.reader import read_posts
 from boun_ti.text.counting import count_terms
 from boun_ti.text.languages import language
-from boun_ti.topics.loading import read_corpus
 
 START = datetime(2012, 10, 16, 1, tzinfo=UTC)
 DEBATE_POSTS, DEBATE_SECONDS = 270_000, 5_400

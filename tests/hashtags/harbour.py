@@ -2,10 +2,10 @@
 
 from datetime import UTC, datetime, timedelta
 
+from boun_ti.corpus.loading import read_corpus
 from boun_ti.hashtags.annotate import annotate_hashtags
 from boun_ti.hashtags.options import HashtagOptions
 from boun_ti.text.languages import language
-from boun_ti.topics.loading import read_corpus
 from tests.index.wikis import Page, redirect
 
 START = datetime(2016, 3, 1, tzinfo=UTC)

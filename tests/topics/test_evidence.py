@@ -8,9 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from boun_ti.topics import postsets, support, timeline
+from boun_ti.corpus import postsets
+from boun_ti.topics import support, timeline
+from boun_ti.topics.evidence.sections import LEAD
 from boun_ti.topics.forms import forms_of
-from boun_ti.topics.matches import LEAD
 from boun_ti.topics.namesakes import Rivals
 from boun_ti.topics.options import METHODS, TopicOptions
 from boun_ti.topics.signatures import signatures_of

@@ -10,14 +10,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import boun_ti
+from boun_ti.corpus.loading import read_corpus
+from boun_ti.corpus.postsets import PostSets
+from boun_ti.corpus.sample import sample_posts
 from boun_ti.index.reader import open_stored
 from boun_ti.topics import rank
-from boun_ti.topics.loading import read_corpus
 from boun_ti.topics.options import TopicOptions
-from boun_ti.topics.postsets import PostSets
 from boun_ti.topics.ranking.contest import prepare_contest
 from boun_ti.topics.ranking.model import FITTED, SIGNALS
-from boun_ti.topics.sample import sample_posts
 from boun_ti.topics.timeline import rank_timeline
 from boun_ti.topics.topic import rank_texts
 from tests.index.wikis import Page, index_of, redirect

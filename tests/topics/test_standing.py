@@ -3,9 +3,9 @@ import pytest
 
 from boun_ti.errors import InputError
 from boun_ti.posts.account import Account
-from boun_ti.topics import standing
-from boun_ti.topics.live import follow_topics
+from boun_ti.topics.flags import standing
 from boun_ti.topics.options import TopicOptions
+from boun_ti.topics.stream import follow_topics
 from boun_ti.topics.timeline import rank_timeline
 from tests.topics.valley import event
 

@@ -6,10 +6,10 @@ import numpy as np
 import polars as pl
 import pytest
 
+from boun_ti.corpus.loading import read_corpus
 from boun_ti.errors import InputError
 from boun_ti.hashtags.annotate import annotate_hashtags
 from boun_ti.hashtags.options import HashtagOptions
-from boun_ti.topics.loading import read_corpus
 from boun_ti.views.axis import TimeAxis
 from boun_ti.views.bursts import hashtag_plot
 from boun_ti.views.curves import curves

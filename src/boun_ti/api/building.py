@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from boun_ti.api.index import Index, open_index
+from boun_ti.corpus.background import write_background
 from boun_ti.files import PathLike
 from boun_ti.posts.account import Account
 from boun_ti.posts.options import ReadOptions
-from boun_ti.topics.background import write_background
 
 
 def build_index(sources: PathLike | Iterable[PathLike] = (), out: PathLike | None = None, **options: Any) -> Index:

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from boun_ti.api.frames import to_pandas
 from boun_ti.api.timeline import Timeline
+from boun_ti.corpus.loading import read_corpus
 from boun_ti.files import PathLike
 from boun_ti.index.reader import StoredIndex, open_stored
 from boun_ti.posts.account import Account
-from boun_ti.topics.loading import read_corpus
 from boun_ti.topics.options import TopicOptions
 from boun_ti.topics.timeline import rank_timeline
 from boun_ti.topics.topic import Topic, rank_texts
@@ -29,10 +29,10 @@ class Index:
     """
 
     def __init__(self, stored: StoredIndex) -> None:
-        self._stored = stored
+        self.stored = stored
 
     def __len__(self) -> int:
-        return len(self._stored)
+        return len(self.stored)
 
     def __repr__(self) -> str:
         return f"<Index of {len(self):,} articles in {self.language}, fingerprint {self.fingerprint}>"
@@ -40,29 +40,29 @@ class Index:
     @property
     def fingerprint(self) -> str:
         """Equal for indexes of equal content."""
-        return self._stored.fingerprint
+        return self.stored.fingerprint
 
     @property
     def language(self) -> str:
-        return self._stored.language.code
+        return self.stored.language.code
 
     def info(self) -> dict[str, Any]:
         """Return what `boun-ti info` prints."""
-        return self._stored.info()
+        return self.stored.info()
 
     def topics(self, posts: Any, top: int = 10, method: str | None = None, **options: Any) -> list[Topic]:
         """Rank articles for all the posts together."""
-        return rank_texts(self._stored, posts, TopicOptions(top=top, method=method, **options))
+        return rank_texts(self.stored, posts, TopicOptions(top=top, method=method, **options))
 
     def timeline(self, posts: Any, window: Any = None, **options: Any) -> Timeline:
         """Rank articles for each window of the posts."""
-        return Timeline(rank_timeline(self._stored, posts, TopicOptions(window=window, **options)))
+        return Timeline(rank_timeline(self.stored, posts, TopicOptions(window=window, **options)))
 
     def follow(self, posts: Any, window: Any, **options: Any) -> Iterator[Timeline]:
         """Yield a timeline of each window of a stream, as it closes."""
-        from boun_ti.topics.live import follow_topics
+        from boun_ti.topics.stream import follow_topics
 
-        return map(Timeline, follow_topics(self._stored, posts, TopicOptions(window=window, **options), Account()))
+        return map(Timeline, follow_topics(self.stored, posts, TopicOptions(window=window, **options), Account()))
 
     def hashtags(self, posts: Any, tag: str | Sequence[str] = (), **options: Any) -> Hashtags:
         """Tell what each burst of the named hashtags, or of all that trend, stood for."""
@@ -71,14 +71,14 @@ class Index:
         from boun_ti.hashtags.options import HashtagOptions
 
         asked = HashtagOptions(tag=tag, **options)
-        corpus = read_corpus(posts, asked, self._stored.language, asked.threads)
-        return Hashtags(annotate_hashtags(self._stored, corpus, asked))
+        corpus = read_corpus(posts, asked, self.stored.language, asked.threads)
+        return Hashtags(annotate_hashtags(self.stored, corpus, asked))
 
     def search(self, text: str, top: int = 10) -> pd.DataFrame:
         """Find articles by title, by another of their names, or by their text."""
         from boun_ti.topics.search import search_articles
 
-        return to_pandas(search_articles(self._stored, text, top))
+        return to_pandas(search_articles(self.stored, text, top))
 
 
 def open_index(path: PathLike | None = None) -> Index:

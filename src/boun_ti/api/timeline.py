@@ -22,10 +22,10 @@ class Timeline:
     """The ranked titles of each window. Get one from `Index.timeline`."""
 
     def __init__(self, ranked: RankedTimeline) -> None:
-        self._ranked = ranked
+        self.tables = ranked
 
     def __len__(self) -> int:
-        return len(self._ranked.windows)
+        return len(self.tables.windows)
 
     def __repr__(self) -> str:
         return f"<Timeline of {self.account.used:,} posts in {len(self):,} windows>"
@@ -33,25 +33,25 @@ class Timeline:
     def _repr_html_(self) -> str:
         from boun_ti.views.notebook import timeline_html
 
-        return timeline_html(self._ranked)
+        return timeline_html(self.tables)
 
     @property
     def account(self) -> Account:
         """How many records were read, used, and skipped for each reason."""
-        return self._ranked.account
+        return self.tables.account
 
     @property
     def fingerprint(self) -> str:
         """The fingerprint of the index that gave this result."""
-        return self._ranked.index.fingerprint
+        return self.tables.index.fingerprint
 
     def record(self) -> dict[str, Any]:
         """Return the version, dump date, input checksums, options and counts, to cite the result by."""
-        return self._ranked.record()
+        return self.tables.record()
 
     def to_polars(self, explain: bool = False) -> pl.DataFrame:
         """Return a row for each window and title. `explain` adds terms, share, examples and section."""
-        return public(self._ranked.explained() if explain else self._ranked.rows)
+        return public(self.tables.explained() if explain else self.tables.rows)
 
     def to_pandas(self, explain: bool = False) -> pd.DataFrame:
         """Return the rows of `to_polars` as a pandas table."""
@@ -59,37 +59,37 @@ class Timeline:
 
     def windows(self) -> pd.DataFrame:
         """Return a row for each window and group, also where no title was found."""
-        return to_pandas(self._ranked.windows)
+        return to_pandas(self.tables.windows)
 
     def shares(self, titles: str | Iterable[str]) -> pd.DataFrame:
         """Return the supporting posts, total and share of each title in each window and group, zeros included."""
-        return to_pandas(self._ranked.shares(titles))
+        return to_pandas(self.tables.shares(titles))
 
     def scores(self, titles: str | Iterable[str]) -> pd.DataFrame:
         """Return the cosine of each title in each window and group. It grows with the number of posts."""
-        return to_pandas(self._ranked.scores(titles))
+        return to_pandas(self.tables.scores(titles))
 
     def assignments(self, titles: str | Iterable[str] | None = None) -> pd.DataFrame:
         """Return each post's input row and id with each title that it supports: of these, or of its window's."""
-        return to_pandas(self._ranked.assignments(titles))
+        return to_pandas(self.tables.assignments(titles))
 
     def heatmap(self, titles: Sequence[str] | None = None, **options: Any) -> Figure:
         """Plot titles against time. Options: value ("share" or "cosine"), topics, title."""
         from boun_ti.views.figures import PlotOptions
         from boun_ti.views.heatmap import heatmap
 
-        return heatmap(self._ranked, titles, PlotOptions(**options))
+        return heatmap(self.tables, titles, PlotOptions(**options))
 
     def plot(self, titles: Sequence[str], **options: Any) -> Figure:
         """Plot a curve for each title. Options: value ("share" or "cosine"), title."""
         from boun_ti.views.curves import curves
         from boun_ti.views.figures import PlotOptions
 
-        return curves(self._ranked, titles, PlotOptions(**options))
+        return curves(self.tables, titles, PlotOptions(**options))
 
     def report(self, path: PathLike, **options: Any) -> Path:
         """Write one HTML file to share. Options: title, texts (False leaves out posts and names), names."""
         from boun_ti.views.event import PageOptions
         from boun_ti.views.report import write_report
 
-        return write_report(self._ranked, path, PageOptions(**options))
+        return write_report(self.tables, path, PageOptions(**options))

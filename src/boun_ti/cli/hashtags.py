@@ -35,20 +35,15 @@ _burst_options = together(
 @reading_options
 def trending(posts: Any, index: Path | None, counts: bool, format: str, **given: Any) -> None:
     """List the hashtags that burst, the largest first, with each burst's period and class."""
-    from boun_ti.hashtags.options import HashtagOptions
-    from boun_ti.hashtags.trending import find_trends
-    from boun_ti.index.reader import open_stored
-    from boun_ti.text.languages import language
-    from boun_ti.topics.loading import read_corpus
+    from boun_ti.api.hashtags import read_trends
+    from boun_ti.api.index import open_index
 
-    options = HashtagOptions(**given)
-    corpus = read_corpus(posts, options, open_stored(index).language if index else language("en"), options.threads)
-    trends = find_trends(corpus, options)
+    trends, account = read_trends(posts, open_index(index) if index else None, **given)
     if counts:
         print_rows(trends.counts(), format, ["hashtag"])
     else:
         print_rows(trends.rows.drop(["before", "during", "after"] if format == "table" else []), format)
-    print_notes([*corpus.account.lines(), *trends.notes])
+    print_notes([*account.lines(), *trends.notes])
 
 
 @click.command()
@@ -72,20 +67,16 @@ def trending(posts: Any, index: Path | None, counts: bool, format: str, **given:
 @reading_options
 def hashtags(posts: Any, index: Path | None, plot: Path | None, format: str, **given: Any) -> None:
     """Tell what each burst of a hashtag stood for, in Wikipedia titles."""
-    from boun_ti.hashtags.annotate import annotate_hashtags
-    from boun_ti.hashtags.options import HashtagOptions
-    from boun_ti.index.reader import open_stored
-    from boun_ti.topics.loading import read_corpus
+    from boun_ti.api.index import open_index
 
-    options, stored = HashtagOptions(**given), open_stored(index)
     if plot:
         from boun_ti.posts.sources import files_of
         from boun_ti.views import bursts, figures
 
         figures.check_figure_path(plot, files_of(posts))
-    annotations = annotate_hashtags(stored, read_corpus(posts, options, stored.language, options.threads), options)
+    annotations = open_index(index).hashtags(posts, **given).tables
     rows = annotations.rows.drop(["url", "page_id", "revision_id"] if format == "table" else [])
     print_rows(rows, format, ["hashtag", "burst_start", "burst_end", "posts", "signals"])
-    print_notes([*annotations.account.lines(stored.language.code), *annotations.notes])
+    print_notes([*annotations.account.lines(annotations.index.language.code), *annotations.notes])
     if plot:
         figures.save_figure(bursts.hashtag_plot(annotations), plot)

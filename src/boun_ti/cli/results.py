@@ -18,7 +18,7 @@ from boun_ti.posts.sources import PostFiles, files_of
 from boun_ti.text.display import as_typed
 from boun_ti.topics.options import TopicOptions
 from boun_ti.topics.record import describe_run, save_record
-from boun_ti.topics.timeline import RankedTimeline, rank_timeline
+from boun_ti.topics.timeline import RankedTimeline
 from boun_ti.writing import check_output
 
 HEADINGS = ("window_start", "window_end", "group", "posts", "distinct_posts", "clear")
@@ -65,22 +65,21 @@ class Wanted:
         return timeline.explained() if self.explain else timeline.rows
 
 
-def print_timeline(index: StoredIndex, posts: PostFiles, options: TopicOptions, wanted: Wanted) -> None:
-    timeline = rank_timeline(index, posts, options)
+def print_timeline(timeline: RankedTimeline, wanted: Wanted) -> None:
     rows = wanted.rows_of(timeline)
     # Files come first, since a reader such as `head` may close the pipe.
     if wanted.record:
         save_record(timeline.record(), wanted.record)
     if wanted.plot:
         _save_plot(timeline, wanted, wanted.plot)
-    print_notes(timeline.account.lines(index.language.code))
+    print_notes(timeline.account.lines(timeline.index.language.code))
     if bare := len(timeline.windows) - timeline.rows["window"].n_unique():
         print_notes([f"Windows in which no article matches the posts, and that have no row: {bare:,}."])
     _print(rows, wanted)
 
 
 def print_stream(index: StoredIndex, posts: PostFiles, options: TopicOptions, wanted: Wanted) -> None:
-    from boun_ti.topics.live import follow_topics
+    from boun_ti.topics.stream import follow_topics
 
     account, windows = Account(), 0
     for timeline in follow_topics(index, posts, options, account):

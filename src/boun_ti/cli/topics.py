@@ -41,14 +41,17 @@ def topics(posts: Any, index: Path | None, follow: bool, **given: Any) -> None:
 
     POSTS are files, folders, or - for standard input: JSON, CSV, Excel, Parquet or text, compressed or not.
     """
+    from boun_ti.api.index import open_index
     from boun_ti.cli.results import Wanted, print_stream, print_timeline
-    from boun_ti.index.reader import open_stored
     from boun_ti.topics.options import TopicOptions
 
     wanted = Wanted.take_from(given)
     options = TopicOptions(**given)
     wanted.check(posts, options, follow)
-    (print_stream if follow else print_timeline)(open_stored(index), posts, options, wanted)
+    if follow:
+        print_stream(open_index(index).stored, posts, options, wanted)
+    else:
+        print_timeline(open_index(index).timeline(posts, **given).tables, wanted)
 
 
 @click.command()

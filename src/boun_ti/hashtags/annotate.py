@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
+from boun_ti.corpus.corpus import Corpus
 from boun_ti.hashtags.candidates import CandidateFinder
 from boun_ti.hashtags.mentions import Scored
 from boun_ti.hashtags.options import HashtagOptions
@@ -18,7 +19,6 @@ from boun_ti.posts.account import Account
 from boun_ti.progress import progress
 from boun_ti.text.languages import spell
 from boun_ti.topics.articles import describe_articles
-from boun_ti.topics.corpus import Corpus
 from boun_ti.topics.options import TopicOptions
 from boun_ti.topics.rank import rank_sets
 

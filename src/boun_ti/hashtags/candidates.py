@@ -5,6 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from boun_ti.corpus.corpus import Corpus
+from boun_ti.corpus.foreign import ForeignWords
+from boun_ti.corpus.sample import sample_posts
 from boun_ti.hashtags.context import Words
 from boun_ti.hashtags.mentions import Phrases, Scored, find_phrases, mention_similarity
 from boun_ti.hashtags.trending import Burst
@@ -15,10 +18,7 @@ from boun_ti.text.ragged import offsets_of, row_of_each
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokenizer import tokenize
 from boun_ti.text.tokens import CAPITAL, HASHTAG, STOP, Tokens
-from boun_ti.topics.corpus import Corpus
-from boun_ti.topics.foreign import ForeignWords
 from boun_ti.topics.forms import forms_of
-from boun_ti.topics.sample import sample_posts
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]

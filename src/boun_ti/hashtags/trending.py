@@ -11,6 +11,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from boun_ti.corpus.corpus import Corpus
+from boun_ti.corpus.windowed import moments
 from boun_ti.errors import InputError
 from boun_ti.hashtags.bins import Bins, plan_bins
 from boun_ti.hashtags.bursts import Period, Series, adaptive_bursts, rides_a_surge, slides_bursts
@@ -23,8 +25,6 @@ from boun_ti.text.ragged import offsets_of
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokenizer import tokenize
 from boun_ti.text.tokens import HASHTAG
-from boun_ti.topics.corpus import Corpus
-from boun_ti.topics.windowed import moments
 
 Integers = NDArray[np.int64]
 

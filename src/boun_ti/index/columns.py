@@ -110,12 +110,12 @@ def save_strings(folder: Path, name: str, strings: Strings) -> None:
 
 class StoredVocabulary(Vocabulary):
     def __init__(self, folder: Path, name: str) -> None:
-        self._stored = load_strings(folder, name)
-        super().__init__(self._stored.data, self._stored.offsets, load_array(folder, f"{name}.slots", np.uint64))
+        self.stored = load_strings(folder, name)
+        super().__init__(self.stored.data, self.stored.offsets, load_array(folder, f"{name}.slots", np.uint64))
 
     @property
     def strings(self) -> Strings:
-        return self._stored
+        return self.stored
 
 
 def save_vocabulary(folder: Path, name: str, vocabulary: Vocabulary) -> None:

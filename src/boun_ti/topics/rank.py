@@ -6,20 +6,20 @@ from itertools import islice
 import numpy as np
 import polars as pl
 
+from boun_ti.corpus.corpus import Corpus, PostNumbers
+from boun_ti.corpus.postsets import PostSets, in_batches
+from boun_ti.corpus.sample import sample_posts
 from boun_ti.index.reader import StoredIndex
 from boun_ti.progress import progress
 from boun_ti.topics.cells import place_in
-from boun_ti.topics.clarity import mark_clear
-from boun_ti.topics.corpus import Corpus, PostNumbers
-from boun_ti.topics.cosine import rank_by_cosine
+from boun_ti.topics.cosine.search import rank_by_cosine
+from boun_ti.topics.cosine.usage import Usage
+from boun_ti.topics.cosine.weights import weigh_terms
+from boun_ti.topics.flags.clarity import mark_clear
+from boun_ti.topics.flags.standing import Baseline
 from boun_ti.topics.options import TopicOptions
-from boun_ti.topics.postsets import PostSets, in_batches
 from boun_ti.topics.ranking.contest import BY_COSINE, SAMPLE, prepare_contest
 from boun_ti.topics.ranking.model import FITTED
-from boun_ti.topics.sample import sample_posts
-from boun_ti.topics.standing import Baseline
-from boun_ti.topics.usage import Usage
-from boun_ti.topics.weights import weigh_terms
 
 SCHEMA = pl.Schema({"set": pl.Int64, "article": pl.UInt32, "score": pl.Float32})
 # Sets are ranked at least this deep, so that --top decides neither what is clear nor what stands.

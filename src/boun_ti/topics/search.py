@@ -11,8 +11,8 @@ from boun_ti.text.counting import count_terms
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokenizer import tokenize
 from boun_ti.topics.articles import describe_articles
+from boun_ti.topics.cosine.weights import weigh_terms
 from boun_ti.topics.options import TopicOptions
-from boun_ti.topics.weights import weigh_terms
 
 MATCHES = pl.Enum(["title", "name", "text"])
 

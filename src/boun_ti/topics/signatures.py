@@ -13,9 +13,9 @@ from boun_ti.text.strings import Strings
 from boun_ti.text.tokens import STOP, Tokens
 from boun_ti.text.vocabulary import hash_strings
 from boun_ti.topics.cells import place_in
+from boun_ti.topics.cosine.usage import rarity
 from boun_ti.topics.forms import forms_of
 from boun_ti.topics.namesakes import Rivals, is_anothers_title, pair_starts
-from boun_ti.topics.usage import rarity
 from boun_ti.topics.words import read_names
 
 WORDS = 64

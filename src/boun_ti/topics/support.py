@@ -7,14 +7,14 @@ import polars as pl
 from numpy.typing import NDArray
 
 from boun_ti import _core
+from boun_ti.corpus.corpus import Corpus, PostNumbers
+from boun_ti.corpus.postsets import POSTS_A_BATCH, in_batches
+from boun_ti.corpus.sample import sample_posts
 from boun_ti.index.reader import StoredIndex
 from boun_ti.threads import thread_count
 from boun_ti.topics.cells import Cells
-from boun_ti.topics.corpus import Corpus, PostNumbers
 from boun_ti.topics.forms import forms_of
 from boun_ti.topics.namesakes import Rivals
-from boun_ti.topics.postsets import POSTS_A_BATCH, in_batches
-from boun_ti.topics.sample import sample_posts
 from boun_ti.topics.signatures import signatures_of
 from boun_ti.topics.words import read_words
 

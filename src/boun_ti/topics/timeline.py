@@ -11,23 +11,23 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from boun_ti.corpus.corpus import Corpus
+from boun_ti.corpus.loading import read_corpus
+from boun_ti.corpus.postsets import in_batches
+from boun_ti.corpus.windowed import WindowedPosts
 from boun_ti.index.reader import StoredIndex
 from boun_ti.posts.account import Account
 from boun_ti.posts.windows import plan_windows
 from boun_ti.topics.articles import describe_articles, find_articles
-from boun_ti.topics.assignments import assign_posts
 from boun_ti.topics.cells import Cells
-from boun_ti.topics.corpus import Corpus
-from boun_ti.topics.evidence import gather_evidence
-from boun_ti.topics.loading import read_corpus
+from boun_ti.topics.cosine.weights import weigh_terms
+from boun_ti.topics.evidence.assignments import assign_posts
+from boun_ti.topics.evidence.gathering import gather_evidence
+from boun_ti.topics.flags.standing import Baseline
 from boun_ti.topics.options import TopicOptions
-from boun_ti.topics.postsets import in_batches
 from boun_ti.topics.rank import rank_sets
 from boun_ti.topics.record import describe_run
-from boun_ti.topics.standing import Baseline
 from boun_ti.topics.support import count_support, find_support
-from boun_ti.topics.weights import weigh_terms
-from boun_ti.topics.windowed import WindowedPosts
 
 
 @dataclass(frozen=True, eq=False)

@@ -60,7 +60,7 @@ class Judging:
                 "titles": len(pool := self._pool(window)),
                 "answered": sum((keys[window], title) in labels for title in pool),
             }
-            for window in sorted(self._ranked(), key=keys.__getitem__)
+            for window in sorted(self.tables(), key=keys.__getitem__)
         ]
 
     def sheet(self, window: int, judge: str) -> dict[str, Any]:
@@ -90,7 +90,7 @@ class Judging:
         self._store.record_label(key, title, judge, relevant)
 
     def _pool(self, window: int) -> set[str]:
-        return {title for titles in self._ranked().get(window, {}).values() for title in titles}
+        return {title for titles in self.tables().get(window, {}).values() for title in titles}
 
     def _ranked(self) -> dict[int, dict[Method, list[str]]]:
         with self._lock:

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
+from boun_ti.corpus.postsets import PostSets
 from boun_ti.text.display import as_typed
 from boun_ti.text.languages import spell
 from boun_ti.topics.exclusion import Exclusion
-from boun_ti.topics.postsets import PostSets
 
 if TYPE_CHECKING:
     from boun_ti.topics.timeline import RankedTimeline

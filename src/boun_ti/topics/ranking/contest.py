@@ -9,6 +9,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from boun_ti import _core
+from boun_ti.corpus.foreign import ForeignWords
+from boun_ti.corpus.postsets import PostSets
 from boun_ti.index.reader import StoredIndex
 from boun_ti.index.titles import without_qualifier
 from boun_ti.index.vectors import Queries
@@ -19,17 +21,15 @@ from boun_ti.text.tokens import UNCOUNTED, Tokens
 from boun_ti.text.vocabulary import Vocabulary
 from boun_ti.threads import thread_count
 from boun_ti.topics.cells import Cells
-from boun_ti.topics.cosine import rank_by_cosine
+from boun_ti.topics.cosine.search import rank_by_cosine
+from boun_ti.topics.cosine.usage import Usage, greatest_idf
+from boun_ti.topics.cosine.weights import TermWeights, weigh_terms
 from boun_ti.topics.exclusion import Exclusion
-from boun_ti.topics.foreign import ForeignWords
 from boun_ti.topics.forms import forms_of
 from boun_ti.topics.options import TopicOptions
-from boun_ti.topics.postsets import PostSets
 from boun_ti.topics.ranking.candidates import best_named, best_pivoted, find_names
 from boun_ti.topics.ranking.model import SIGNALS, Model
 from boun_ti.topics.unknown import turn_on_unknown_words
-from boun_ti.topics.usage import Usage, greatest_idf
-from boun_ti.topics.weights import TermWeights, weigh_terms
 from boun_ti.topics.words import PIECE, QUARTERS, read_names, read_words, tally_words
 
 SAMPLE = 1500

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from boun_ti.corpus.corpus import Corpus, PostNumbers
+from boun_ti.corpus.postsets import POSTS_A_BATCH
 from boun_ti.text.strings import Strings
 from boun_ti.text.vocabulary import hash_strings
-from boun_ti.topics.corpus import Corpus, PostNumbers
-from boun_ti.topics.postsets import POSTS_A_BATCH
 
 
 def sample_posts(corpus: Corpus, posts: PostNumbers, most: int) -> NDArray[np.int64]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from boun_ti.corpus.background import load_background
 from boun_ti.errors import InputError
 from boun_ti.index.reader import StoredIndex
 from boun_ti.index.terms import inverse_document_frequency
@@ -13,7 +14,6 @@ from boun_ti.text.counts import Counts
 from boun_ti.text.ragged import offsets_of, row_of_each
 from boun_ti.text.strings import Strings
 from boun_ti.text.vocabulary import Vocabulary
-from boun_ti.topics.background import load_background
 from boun_ti.topics.options import TopicOptions
 
 

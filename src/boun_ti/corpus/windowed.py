@@ -12,11 +12,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from boun_ti.corpus.corpus import Corpus
+from boun_ti.corpus.postsets import count_distinct, distinct_posts
 from boun_ti.posts.batch import NO_TIME
 from boun_ti.posts.options import ReadOptions
 from boun_ti.posts.windows import Windows
-from boun_ti.topics.corpus import Corpus
-from boun_ti.topics.postsets import count_distinct, distinct_posts
 
 REPEAT = "repeat"
 

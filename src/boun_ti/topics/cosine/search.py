@@ -12,9 +12,9 @@ from boun_ti.index.vectors import Queries
 from boun_ti.text.counts import Counts
 from boun_ti.text.ragged import row_of_each
 from boun_ti.topics.cells import place_in
+from boun_ti.topics.cosine.weights import TermWeights
 from boun_ti.topics.exclusion import Exclusion
 from boun_ti.topics.options import TopicOptions
-from boun_ti.topics.weights import TermWeights
 
 SCHEMA = pl.Schema({"set": pl.Int64, "article": pl.Int64, "score": pl.Float32})
 WIDENING = 8

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from boun_ti.topics.usage import Usage
+from boun_ti.topics.cosine.usage import Usage
 
 # Posts on no subject reach about half of the first, and fewer of them reach more by chance.
 LEAST_SALIENCE, CHANCE, CHANCE_OF_USES = 0.02, 0.2, 0.3

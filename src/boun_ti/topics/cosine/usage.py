@@ -17,7 +17,7 @@ from boun_ti.text.counts import Counts
 from boun_ti.text.ragged import Offsets, offsets_of, row_of_each
 from boun_ti.threads import thread_count
 from boun_ti.topics.cells import Cells
-from boun_ti.topics.weights import TermWeights
+from boun_ti.topics.cosine.weights import TermWeights
 
 LEADING_TERMS = 4
 # A term in fewer of a set's posts than this neither makes a subject nor stands.

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 import numpy as np
 import polars as pl
 
+from boun_ti.corpus.windowed import WindowedPosts
 from boun_ti.index.reader import StoredIndex
 from boun_ti.text.ragged import row_of_each
 from boun_ti.topics.articles import describe_articles
 from boun_ti.topics.cells import Cells
-from boun_ti.topics.windowed import WindowedPosts
 
 
 def assign_posts(

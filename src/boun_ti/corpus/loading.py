@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from boun_ti.cluster import Workers
+from boun_ti.corpus.corpus import Corpus, Piece
 from boun_ti.errors import InputError
 from boun_ti.posts.account import Account
 from boun_ti.posts.batch import PostBatch
@@ -15,7 +16,6 @@ from boun_ti.posts.options import ReadOptions
 from boun_ti.posts.reader import read_posts
 from boun_ti.posts.sources import STANDARD_INPUT, files_of
 from boun_ti.text.languages import Language
-from boun_ti.topics.corpus import Corpus, Piece
 
 # Small enough to keep every thread busy, and large enough that merging vocabularies costs little.
 POSTS_A_PIECE = 1 << 15

@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from boun_ti.corpus.spill import RaggedColumn, Shelf
 from boun_ti.posts.account import Account
 from boun_ti.posts.batch import PostBatch
 from boun_ti.text.languages import Language
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokens import Tokens
 from boun_ti.text.vocabulary import Vocabulary
-from boun_ti.topics.spill import RaggedColumn, Shelf
 
 PostNumbers = NDArray[np.integer[Any]]
 

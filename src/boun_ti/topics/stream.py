@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from boun_ti.corpus.corpus import Corpus, Piece
+from boun_ti.corpus.windowed import WindowedPosts
 from boun_ti.errors import InputError
 from boun_ti.index.reader import StoredIndex
 from boun_ti.posts.account import Account
 from boun_ti.posts.follow import follow_posts
 from boun_ti.posts.windows import plan_windows
-from boun_ti.topics.corpus import Corpus, Piece
+from boun_ti.topics.flags.standing import Baseline
 from boun_ti.topics.options import TopicOptions
-from boun_ti.topics.standing import Baseline
 from boun_ti.topics.timeline import RankedTimeline
-from boun_ti.topics.windowed import WindowedPosts
 
 
 def follow_topics(index: StoredIndex, source: Any, options: TopicOptions, account: Account) -> Iterator[RankedTimeline]:

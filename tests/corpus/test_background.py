@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import boun_ti
+from boun_ti.corpus.background import load_background
 from boun_ti.text.strings import Strings
-from boun_ti.topics.background import load_background
 
 POSTS = ["otter otter river @ann", "the river bank", "Otters"]
 

@@ -13,6 +13,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from boun_ti.corpus.corpus import Piece
+from boun_ti.corpus.loading import read_pieces
 from boun_ti.errors import InputError, StoreError
 from boun_ti.files import PathLike
 from boun_ti.posts.account import Account
@@ -21,8 +23,6 @@ from boun_ti.text import languages
 from boun_ti.text.languages import Language
 from boun_ti.text.strings import Strings
 from boun_ti.text.vocabulary import Vocabulary
-from boun_ti.topics.corpus import Piece
-from boun_ti.topics.loading import read_pieces
 from boun_ti.writing import check_output, replacing
 
 FORMAT_VERSION = 1

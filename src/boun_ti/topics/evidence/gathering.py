@@ -4,15 +4,15 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from boun_ti.corpus.corpus import Corpus
+from boun_ti.corpus.sample import sample_posts
+from boun_ti.corpus.windowed import WindowedPosts
 from boun_ti.index.reader import StoredIndex
 from boun_ti.text.ragged import row_of_each
 from boun_ti.text.vocabulary import hash_strings
 from boun_ti.topics.cells import Cells, place_in
-from boun_ti.topics.corpus import Corpus
-from boun_ti.topics.matches import match_sections
-from boun_ti.topics.sample import sample_posts
+from boun_ti.topics.evidence.sections import match_sections
 from boun_ti.topics.support import count_support, find_support
-from boun_ti.topics.windowed import WindowedPosts
 
 EXAMPLES = 3
 # Terms and the section come from this many of a cell's distinct posts.

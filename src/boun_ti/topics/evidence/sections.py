@@ -6,10 +6,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from boun_ti.corpus.corpus import Corpus
 from boun_ti.index.reader import StoredIndex
 from boun_ti.text.ragged import offsets_of, row_of_each
 from boun_ti.topics.cells import Cells, place_in
-from boun_ti.topics.corpus import Corpus
 from boun_ti.topics.forms import forms_of
 from boun_ti.topics.words import read_words, tally_words
 

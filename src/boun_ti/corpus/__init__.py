@@ -1,0 +1,1 @@
+"""A tokenized input: loading, spilling, windows, near copies and backgrounds."""

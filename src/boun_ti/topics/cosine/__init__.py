@@ -1,0 +1,1 @@
+"""The cosine of posts and articles, as the paper has it."""

@@ -1,0 +1,1 @@
+"""Why a title is listed: its posts, terms and section."""
