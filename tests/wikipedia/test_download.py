@@ -14,7 +14,7 @@ from filelock import FileLock
 
 from boun_ti.errors import DownloadError, InputError, StoreError
 from boun_ti.wikipedia import client
-from boun_ti.wikipedia.download import fetch_dump
+from boun_ti.wikipedia.download import fetch_dump, finish_dump
 from tests.wikipedia.dumps import dump, page
 
 NOISE = random.Random(1).randbytes(20_000).hex()
@@ -51,7 +51,9 @@ class Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         if self.command == "GET":
-            self.wfile.write(body[:1000] if fault == "drop" else body)
+            sent = body[:1000] if fault == "drop" else body
+            self.server.dump_bytes += len(sent) * (status < 300 and self.path.endswith(".bz2"))
+            self.wfile.write(sent)
 
     def log_message(self, *arguments):
         pass
@@ -61,15 +63,15 @@ def listing(*names):
     return "".join(f'<a href="{name}/">{name}/</a>' for name in ["..", *names, "latest"]).encode()
 
 
-def status(state, *names):
+def status(state, *names, job="articlesmultistreamdump"):
     files = {name: {"size": len(DUMP), "sha1": hashlib.sha1(DUMP).hexdigest()} for name in names}
-    return json.dumps({"jobs": {"articlesmultistreamdump": {"status": state, "files": files}}}).encode()
+    return json.dumps({"jobs": {job: {"status": state, "files": files}}}).encode()
 
 
 @pytest.fixture
 def site(tmp_path, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.requests, server.faults, server.waits = [], defaultdict(list), []
+        server.requests, server.faults, server.waits, server.dump_bytes = [], defaultdict(list), [], 0
         server.files = {
             "/simplewiki/": listing("20251220", "20260101", "20260120"),
             "/simplewiki/20260120/dumpstatus.json": status("in-progress", NAME),
@@ -79,6 +81,7 @@ def site(tmp_path, monkeypatch):
         server.url = f"http://127.0.0.1:{server.server_port}/"
         server.fetch = lambda wiki="simplewiki", date=None: fetch_dump(wiki, date, server.url, tmp_path)
         server.ranges = lambda: [headers["Range"] for path, headers in server.requests if path == FILE]
+        monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: tmp_path / "cache")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setattr(client, "time", SimpleNamespace(sleep=server.waits.append, time=lambda: 0))
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
@@ -127,6 +130,70 @@ def test_the_same_command_goes_on_after_a_failure(site, tmp_path):
         site.fetch()
     assert not list(tmp_path.rglob(NAME))
     assert (site.fetch()[0].read_bytes(), site.ranges()[-1]) == (DUMP, "bytes=1000-")
+
+
+def publish_export(site, day):
+    name, folder = f"simplewiki-{day}-p1p9.xml.bz2", f"{EXPORTS}{day}/xml/bzip2/"
+    sums = f"{hashlib.sha256(DUMP).hexdigest()}  {name}\n".encode()
+    site.files |= {EXPORTS: listing(day), folder + "SHA256SUMS": sums, folder + name: DUMP}
+
+
+def finish_job(site, job, name):
+    jobs = json.loads(site.files.get(STATUS, b'{"jobs": {}}'))["jobs"]
+    jobs |= json.loads(status("done", name, job=job))["jobs"]
+    site.files |= {STATUS: json.dumps({"jobs": jobs}).encode(), FILE.replace(NAME, name): DUMP}
+
+
+@pytest.mark.parametrize("date", [[], ["--date", "2026-01-01"]])
+def test_each_byte_is_downloaded_once_though_jobs_finish_between_runs(site, command, tmp_path, date):
+    del site.files[STATUS]
+    arguments = "index", "--wiki", "simplewiki", "--mirror", site.url, *date, "--overwrite", "--out", tmp_path / "index"
+    events = [
+        lambda: publish_export(site, "2026-01-01"),
+        lambda: finish_job(site, "articlesdump", NAME.replace("-multistream", "")),
+        lambda: finish_job(site, "articlesmultistreamdump", NAME),
+    ]
+    for event in events:
+        event()
+        # The first reply to a request for an export's file is about its size.
+        site.faults |= {path: [None] * ("other" in path) + ["drop", 403] for path in site.files if ".bz2" in path}
+        assert "HTTP 403" in command(*arguments)[2]
+    assert site.dump_bytes == 3000
+    site.faults.clear()
+    assert [command(*arguments)[0] for _ in range(2)] == [0, 0]
+    assert site.dump_bytes == len(DUMP)
+
+
+def test_a_newer_month_is_taken_only_once_the_begun_one_is_indexed(site, tmp_path):
+    site.faults[FILE] += ["drop", 403]
+    with pytest.raises(DownloadError):
+        site.fetch()
+    publish_export(site, "2026-02-01")
+    assert [site.fetch()[0].name for _ in range(2)] == [NAME, NAME]
+    assert site.dump_bytes == len(DUMP)
+    finish_dump("simplewiki", None, tmp_path)
+    assert "2026-02-01" in site.fetch()[0].name
+
+
+@pytest.mark.parametrize("date", [None, "2026-01-01"])
+@pytest.mark.parametrize("has_an_older_one", [False, True])
+def test_a_whole_dump_serves_after_the_site_has_dropped_it(site, tmp_path, date, has_an_older_one):
+    paths = site.fetch()
+    finish_dump("simplewiki", None, tmp_path)
+    site.files.clear()
+    if has_an_older_one:
+        publish_export(site, "2025-12-01")
+    assert (site.fetch(date=date), site.dump_bytes) == (paths, len(DUMP))
+
+
+def test_a_begun_dump_that_the_site_has_dropped_gives_way(site, caplog):
+    site.faults[FILE] += ["drop", 403]
+    with pytest.raises(DownloadError):
+        site.fetch()
+    site.files.clear()
+    publish_export(site, "2026-02-01")
+    assert site.fetch()[0].read_bytes() == DUMP
+    assert "no longer has the files that were begun" in caplog.text
 
 
 def test_a_file_that_fails_its_checksum_is_never_kept(site, tmp_path):
@@ -183,7 +250,6 @@ def test_retry_after_may_be_a_date(site):
     assert client.retry_after(SimpleNamespace(headers={"Retry-After": "Thu, 01 Jan 1970 00:01:30 GMT"})) == 90
 
 
-def test_one_command_goes_from_a_wikis_name_to_an_index(site, command, tmp_path, monkeypatch):
-    monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: tmp_path / "cache")
+def test_one_command_goes_from_a_wikis_name_to_an_index(site, command, tmp_path):
     assert command("index", "--wiki", "simplewiki", "--mirror", site.url, "--out", tmp_path / "index")[0] == 0
     assert "Otter" in command("search", "swim", "--index", tmp_path / "index")[1]

@@ -13,7 +13,7 @@ from boun_ti.cluster import Workers
 from boun_ti.errors import InputError, StoreError
 from boun_ti.files import PathLike
 from boun_ti.index.checksums import Checksums, checksum_of, file_names
-from boun_ti.index.folder import claimed, flush, index_folder, is_index_file, new_build_name, publish
+from boun_ti.index.folder import cache_folder, claimed, flush, index_folder, is_index_file, new_build_name, publish
 from boun_ti.index.fulltext import FULLTEXT, FULLTEXT_CHECKSUMS
 from boun_ti.index.manifest import Manifest, digest_of
 from boun_ti.index.merge import Merge, NothingToIndex, merge
@@ -37,7 +37,12 @@ def build(sources: PathLike | Iterable[PathLike], out: PathLike | None, options:
     paths = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
     if not paths and not options.wiki:
         raise InputError("name a dump or a file of articles, or a wiki to download, such as --wiki simplewiki.")
-    return _build(partial(_plan, paths, options), out, options)
+    folder = _build(partial(_plan, paths, options), out, options)
+    if options.wiki:
+        from boun_ti.wikipedia.download import finish_dump
+
+        finish_dump(options.wiki, options.date, cache_folder("dumps"))
+    return folder
 
 
 def build_from_shards(site: Site, shards: Sequence[ShardLike], out: PathLike | None, options: BuildOptions) -> Path:
@@ -48,12 +53,9 @@ def _plan(paths: list[PathLike], options: BuildOptions, unfinished: Path) -> Pla
     from boun_ti.wikipedia.shards import plan_shards
 
     if options.wiki:
-        from platformdirs import user_cache_path
-
         from boun_ti.wikipedia.download import fetch_dump
 
-        downloads = user_cache_path("boun-ti", appauthor=False) / "dumps"
-        dump = fetch_dump(options.wiki, options.date, options.mirror, downloads)
+        dump = fetch_dump(options.wiki, options.date, options.mirror, cache_folder("dumps"))
         log.info("The dump is in %s. Once it is indexed, you may delete it.", dump[0].parent)
         paths = [*dump, *paths]
     return plan_shards(paths, options.language, unfinished / "pieces", skip=is_index_file)

@@ -16,8 +16,9 @@ from boun_ti.errors import DownloadError, InputError, StoreError
 from boun_ti.progress import log, progress
 from boun_ti.text.languages import language
 from boun_ti.wikipedia.client import Client, TryAgain
+from boun_ti.wikipedia.dump_cache import DumpCache, part_of
 from boun_ti.wikipedia.origin import wiki_named
-from boun_ti.wikipedia.releases import Release, RemoteFile, check_file_reply, find_release
+from boun_ti.wikipedia.releases import Release, RemoteFile, check_file_reply
 
 WIKIMEDIA = "https://dumps.wikimedia.org"
 # The most that a build holds on disk, for each byte of a bzip2 dump. See docs/sources.md.
@@ -25,20 +26,31 @@ BUILD_BYTES_PER_BYTE = 6
 
 
 def fetch_dump(wiki: str, date: str | None, mirror: str | None, folder: Path) -> list[Path]:
-    """Return the files of a wiki's dump under `folder`, downloading what is not there yet."""
+    """Return the files of a wiki's dump under `folder`, downloading what is not there yet.
+
+    With no date, each call keeps to the release that the first one chose, until `finish_dump`.
+    """
     wiki, day, mirror = _wiki_name(wiki), _day(date), _mirror(mirror)
+    cache = DumpCache(folder, wiki)
     with Client() as client:
-        release = find_release(client, mirror, wiki, day)
-        target = folder / wiki / f"{release.day:%Y%m%d}"
-        target.mkdir(parents=True, exist_ok=True)
+        release = cache.choose(client, mirror, day)
+        target = cache.folder_of(release.day)
         try:
+            target.mkdir(parents=True, exist_ok=True)
             with FileLock(target / ".lock", blocking=False):
-                _fetch_all(client, wiki, release, target)
+                cache.begin(release, as_newest=day is None)
+                _fetch_all(client, mirror, wiki, release, target)
         except Timeout as error:
             raise StoreError(f"{target} is being downloaded by another command. Wait for it to end.") from error
         except OSError as error:
             raise StoreError(f"{target} cannot be written: {error.strerror}. The same command will go on.") from error
     return [target / file.name for file in release.files]
+
+
+def finish_dump(wiki: str, date: str | None, folder: Path) -> None:
+    """Say that the dump is indexed, so that the same command looks for a newer one."""
+    if _day(date) is None:
+        DumpCache(folder, _wiki_name(wiki)).forget_newest()
 
 
 def _wiki_name(typed: str) -> str:
@@ -69,10 +81,10 @@ def _mirror(typed: str | None) -> str:
     return mirror
 
 
-def _fetch_all(client: Client, wiki: str, release: Release, folder: Path) -> None:
+def _fetch_all(client: Client, mirror: str, wiki: str, release: Release, folder: Path) -> None:
     missing = [file for file in release.files if not _is_sound(folder / file.name, file)]
     total = sum(file.size for file in release.files)
-    left = sum(max(file.size - _size_of(_part(folder, file)), 0) for file in missing)
+    left = sum(max(file.size - _size_of(part_of(folder, file)), 0) for file in missing)
     free = shutil.disk_usage(folder).free
     log.info(
         "The %s dump of %s is %s, with %s to download. It is kept in %s, which has %s free.",
@@ -83,22 +95,22 @@ def _fetch_all(client: Client, wiki: str, release: Release, folder: Path) -> Non
         raise StoreError(f"{folder} has {_in_units(free)} free, and the download needs {_in_units(left)}.")
     with progress("Downloading", left) as bar:
         for file in missing:
-            _fetch(client, file, folder, bar)
+            _fetch(client, file.url(mirror), file, folder, bar)
 
 
-def _fetch(client: Client, file: RemoteFile, folder: Path, bar: Any) -> None:
-    part = _part(folder, file)
+def _fetch(client: Client, url: str, file: RemoteFile, folder: Path, bar: Any) -> None:
+    part = part_of(folder, file)
     for _ in range(2):
-        client.persist(file.url, lambda: _go_on(client, file, part, bar))
+        client.persist(url, lambda: _go_on(client, url, file, part, bar))
         if _is_sound(part, file):
             part.replace(folder / file.name)
             return
         part.unlink()
         log.info("%s does not match its checksum.", file.name)
-    raise DownloadError(f"{file.url} failed its {file.algorithm} checksum twice. Try another --mirror.")
+    raise DownloadError(f"{url} failed its {file.algorithm} checksum twice. Try another --mirror.")
 
 
-def _go_on(client: Client, file: RemoteFile, part: Path, bar: Any) -> None:
+def _go_on(client: Client, url: str, file: RemoteFile, part: Path, bar: Any) -> None:
     """Add to the part until it has the file's size."""
     with part.open("ab") as out:
         had = out.tell()
@@ -106,7 +118,8 @@ def _go_on(client: Client, file: RemoteFile, part: Path, bar: Any) -> None:
             return
         headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={had}-"} if had else {})
         try:
-            with client.stream(file.url, headers=headers) as response:
+            with client.stream(url, headers=headers) as response:
+                check_file_reply(response, url)
                 position = _start_of(response, file, had)
                 for chunk in response.iter_raw():
                     if position == 0 and not b"BZh".startswith(chunk[:3]):
@@ -127,7 +140,6 @@ def _go_on(client: Client, file: RemoteFile, part: Path, bar: Any) -> None:
 
 def _start_of(response: httpx.Response, file: RemoteFile, had: int) -> int:
     """Return where in the file a reply starts, once its headers show that it is the file."""
-    check_file_reply(response, file.url)
     length = response.headers.get("Content-Length", str(file.size))
     if response.status_code == httpx.codes.OK and length == str(file.size):
         return 0
@@ -135,11 +147,6 @@ def _start_of(response: httpx.Response, file: RemoteFile, had: int) -> int:
     if span and int(span[1]) <= had and int(span[2]) == file.size:
         return int(span[1])
     raise TryAgain(f"the reply is not the file of {file.size:,} bytes that is listed")
-
-
-def _part(folder: Path, file: RemoteFile) -> Path:
-    """It is hidden, so a build that is given the folder does not take it for a dump."""
-    return folder / f".{file.name}.part"
 
 
 def _size_of(path: Path) -> int:

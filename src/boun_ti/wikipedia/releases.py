@@ -5,12 +5,12 @@ files. A content export is complete once `other/mediawiki_content_current/WIKI/Y
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import httpx
 
@@ -29,33 +29,49 @@ _WHOLE_DUMP = re.compile(r"-pages-articles(-multistream)?\.xml\.bz2$")
 @dataclass(frozen=True)
 class RemoteFile:
     name: str
-    url: str
+    folder: str  # under the mirror's address, so that another mirror can finish a download
     size: int
     algorithm: str
     checksum: str
 
+    def url(self, mirror: str) -> str:
+        return f"{mirror}/{self.folder}/{self.name}"
+
 
 @dataclass(frozen=True)
 class Release:
+    """One set of files that holds all of a wiki's articles. A day gains several as its jobs finish."""
+
     day: date
     files: list[RemoteFile]
 
 
 def find_release(client: Client, mirror: str, wiki: str, day: date | None) -> Release:
-    """Return the dump of that day, or the newest complete one. A day's database dump is smaller than its export."""
+    """Return the dump of that day, or the newest complete one."""
     dump_days, export_days = ({day}, {day}) if day else _list_days(client, mirror, wiki)
     for candidate in sorted(dump_days | export_days, reverse=True):
-        files = _dump_files(client, f"{mirror}/{wiki}/{candidate:%Y%m%d}") if candidate in dump_days else []
-        if not files and candidate in export_days:
-            files = _export_files(client, f"{mirror}/{EXPORTS}/{wiki}/{candidate}/xml/bzip2")
-        if files:
-            return Release(candidate, sorted(files, key=_page_order))
+        for release in _releases_of(client, mirror, wiki, candidate, candidate in dump_days, candidate in export_days):
+            return release
     if day:
         dump_days, export_days = _list_days(client, mirror, wiki)
     if not dump_days and not export_days:
         raise DownloadError(f"{mirror} has no dumps of {wiki}. Wikis have names such as enwiki, simplewiki and itwiki.")
     days = ", ".join(map(str, sorted(dump_days | export_days)[-8:]))
     raise DownloadError(f"{mirror} has no complete dump of {wiki}{f' from {day}' if day else ''}. It lists: {days}.")
+
+
+def is_offered(client: Client, mirror: str, wiki: str, release: Release) -> bool:
+    """Tell whether the mirror still lists those very files."""
+    is_export = release.files[0].folder.startswith(EXPORTS)
+    return release in _releases_of(client, mirror, wiki, release.day, not is_export, is_export)
+
+
+def _releases_of(client: Client, mirror: str, wiki: str, day: date, dumps: bool, exports: bool) -> Iterator[Release]:
+    """Yield a day's complete releases, best first. A database dump is smaller than an export."""
+    for files in _dump_files(client, mirror, f"{wiki}/{day:%Y%m%d}") if dumps else []:
+        yield Release(day, sorted(files, key=_page_order))
+    if exports and (files := _export_files(client, mirror, f"{EXPORTS}/{wiki}/{day}/xml/bzip2")):
+        yield Release(day, sorted(files, key=_page_order))
 
 
 def _page_order(file: RemoteFile) -> list[int]:
@@ -94,25 +110,29 @@ def _read(client: Client, url: str, parse: Callable[[httpx.Response], list[Parse
     return client.persist(url, attempt)
 
 
-def _dump_files(client: Client, folder: str) -> list[RemoteFile]:
-    def parse(response: httpx.Response) -> list[RemoteFile]:
+def _dump_files(client: Client, mirror: str, folder: str) -> list[list[RemoteFile]]:
+    """Return the files of each articles job that is done."""
+
+    def files_of(job: Any) -> list[RemoteFile]:
+        names = [name for name in job.get("files", {}) if ".xml" in name]
+        names = [name for name in names if _WHOLE_DUMP.search(name)] or names
+        entries = {_checked(name): job["files"][name] for name in names}
+        algorithm = next((kind for kind in ["sha1", "md5"] if all(kind in entry for entry in entries.values())), "")
+        return [
+            RemoteFile(name, folder, int(entry["size"]), algorithm, entry[algorithm].lower())
+            for name, entry in entries.items()
+            if algorithm
+        ]
+
+    def parse(response: httpx.Response) -> list[list[RemoteFile]]:
         jobs = response.json()["jobs"]
-        for job in (jobs[name] for name in _ARTICLE_JOBS if name in jobs and jobs[name]["status"] == "done"):
-            names = [name for name in job.get("files", {}) if ".xml" in name]
-            names = [name for name in names if _WHOLE_DUMP.search(name)] or names
-            entries = {_checked(name): job["files"][name] for name in names}
-            algorithm = next((kind for kind in ["sha1", "md5"] if all(kind in entry for entry in entries.values())), "")
-            if entries and algorithm:
-                return [
-                    RemoteFile(name, f"{folder}/{name}", int(entry["size"]), algorithm, entry[algorithm].lower())
-                    for name, entry in entries.items()
-                ]
-        return []
+        done = (jobs[name] for name in _ARTICLE_JOBS if name in jobs and jobs[name]["status"] == "done")
+        return list(filter(None, map(files_of, done)))
 
-    return _read(client, f"{folder}/dumpstatus.json", parse)
+    return _read(client, f"{mirror}/{folder}/dumpstatus.json", parse)
 
 
-def _export_files(client: Client, folder: str) -> list[RemoteFile]:
+def _export_files(client: Client, mirror: str, folder: str) -> list[RemoteFile]:
     def parse(response: httpx.Response) -> list[tuple[str, str]]:
         rows = [line.split() for line in response.text.splitlines() if line.strip()]
         if not all(re.fullmatch("[0-9a-f]{64}", row[0]) for row in rows):
@@ -120,9 +140,9 @@ def _export_files(client: Client, folder: str) -> list[RemoteFile]:
         return [(_checked(name.removeprefix("*").removeprefix("./")), sha) for sha, name in rows if ".xml" in name]
 
     files = []
-    for name, checksum in _read(client, f"{folder}/SHA256SUMS", parse):
-        url = f"{folder}/{name}"
-        files.append(RemoteFile(name, url, client.persist(url, partial(_size, client, url)), "sha256", checksum))
+    for name, checksum in _read(client, f"{mirror}/{folder}/SHA256SUMS", parse):
+        url = f"{mirror}/{folder}/{name}"
+        files.append(RemoteFile(name, folder, client.persist(url, partial(_size, client, url)), "sha256", checksum))
     return files
 
 
