@@ -1,6 +1,6 @@
 """From a dump to a finished index: against peers, on two cores, at a million articles, and projected to Wikipedia.
 
-    python -m benchmarks.building [peers] [cores] [scale] [--data DIR] [--quick]
+    python -m benchmarks.building [peers] [cores] [scale] [disk] [--data DIR] [--quick]
 
 Each run is a whole process, start-up included. It needs Linux, for pinning to cores and for peak memory.
 """
@@ -13,12 +13,15 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.building_inputs import made_up_shards, write_repeated_dump
 from benchmarks.timing import report
 from boun_ti.index.reader import open_stored
+from boun_ti.wikipedia.download import BUILD_BYTES_PER_BYTE
 
 ENWIKI_ARTICLES, ENWIKI_PACKED_BYTES = 7e6, 25e9
 GB = 1e9
@@ -82,15 +85,8 @@ def build_made_up(articles: int, out: Path) -> None:
     from boun_ti.index import build
     from boun_ti.wikipedia.site import Site
 
-    facts, publish = {}, build.publish
-
-    def weighed_publish(*arguments):
-        facts["peak_disk"] = sum(path.stat().st_size for path in out.rglob("*") if path.is_file())
-        publish(*arguments)
-
-    build.publish = weighed_publish
     build.build_from_shards(Site(), made_up_shards(articles), out, build.BuildOptions())
-    print(json.dumps(facts | open_stored(out).info()))
+    print(json.dumps(open_stored(out).info()))
 
 
 def at_scale(articles: int, dump: Path, work: Path, speed_up: float) -> None:
@@ -119,21 +115,36 @@ def at_scale(articles: int, dump: Path, work: Path, speed_up: float) -> None:
         report(f"  time on {cores} cores", (serial + (total - serial) / cores) / 60, "min", at_most=60)
         memory = large.peak_bytes + growth * (ENWIKI_ARTICLES - articles) + (cores - 2) * small.peak_bytes / 2
         report(f"  memory on {cores} cores", memory / GB, "GB")
-    report("  disk for the index", factor * facts["bytes"] / GB, "GB")
-    report("  disk while building, beside the dump", factor * facts["peak_disk"] / GB, "GB")
+
+
+def disk_use(dumps: list[Path], work: Path) -> None:
+    """Weigh the folder as it is built. `--wiki` tells users what the last dump, which is the largest, needs."""
+    for dump in dumps:
+        out, peak, packed = work / f"index-of-{dump.name}", 0, dump.stat().st_size
+        with ThreadPoolExecutor(1) as pool:
+            building = pool.submit(index, [dump], out)
+            while not building.done():
+                with suppress(FileNotFoundError):
+                    peak = max(peak, sum(path.stat().st_size for path in out.rglob("*")))
+                time.sleep(0.02)
+            building.result()
+        note = f"{packed / 1e6:.1f} MB; the index is {open_stored(out).info()['bytes'] / packed:.1f}x"
+        report(f"peak disk against {dump.name}", peak / packed, "x", note=note)
+    english = BUILD_BYTES_PER_BYTE * ENWIKI_PACKED_BYTES / GB
+    report("  as the command states it", BUILD_BYTES_PER_BYTE, "x", note=f"{english:.0f} GB for English Wikipedia")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("parts", nargs="*", metavar="PART", help="peers, cores or scale; by default all")
+    parser.add_argument("parts", nargs="*", metavar="PART", help="peers, cores, scale or disk; by default all")
     parser.add_argument("--data", type=Path, default=Path("../shared/data/wikipedia"), help="holds dumps/ and sample/")
     parser.add_argument("--dumps", default="dumps/en*", help="the real wikitext under --data")
     parser.add_argument("--peers", nargs="*", default=["wikiextractor", "gensim"], choices=["wikiextractor", "gensim"])
     parser.add_argument("--quick", action="store_true", help="a fifth of the size, where start-up spoils the ratios")
     options = parser.parse_args()
-    parts, shrink = options.parts or ["peers", "cores", "scale"], 5 if options.quick else 1
+    parts, shrink = options.parts or ["peers", "cores", "scale", "disk"], 5 if options.quick else 1
     excerpts = sorted(options.data.glob(options.dumps))
-    if not excerpts or set(parts) - {"peers", "cores", "scale"}:
+    if not excerpts or set(parts) - {"peers", "cores", "scale", "disk"}:
         parser.error(f"name known parts, and put dumps of some megabytes at {options.data / options.dumps}")
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
@@ -141,6 +152,8 @@ def main() -> None:
         size = write_repeated_dump(excerpts, dump, 300 // shrink)
         if "peers" in parts:
             against_peers(dump, size, work, options.peers)
+        if "disk" in parts:
+            disk_use([*(path for path in excerpts if "cut-off" not in path.name), dump], work)
         if "cores" in parts or "scale" in parts:
             larger = work / "larger.xml.bz2"
             write_repeated_dump(excerpts, larger, 900 // shrink)

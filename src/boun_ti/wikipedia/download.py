@@ -21,8 +21,8 @@ from boun_ti.wikipedia.origin import wiki_named
 from boun_ti.wikipedia.releases import Release, RemoteFile, check_file_reply
 
 WIKIMEDIA = "https://dumps.wikimedia.org"
-# The most that a build holds on disk, for each byte of a bzip2 dump. See docs/sources.md.
-BUILD_BYTES_PER_BYTE = 6
+# The most that a build holds on disk, for each byte of a bzip2 dump: `python -m benchmarks.building disk`.
+BUILD_BYTES_PER_BYTE = 3
 
 
 def fetch_dump(wiki: str, date: str | None, mirror: str | None, folder: Path) -> list[Path]:
