@@ -90,6 +90,21 @@ def test_cirrus_documents_give_pages_with_their_aliases_and_links(tmp_path):
     ]
 
 
+def test_a_cirrus_redirect_is_known_whatever_word_the_wiki_has_for_it(tmp_path):
+    redirect = {"namespace": 0, "page_type": "redirect", "source_text": "#WEITERLEITUNG [[Otter]]", "text": "Otter"}
+    target = {"namespace": 0, "title": "Otter", "fragment": "Arten", "interwiki": "", "link": "Otter#Arten"}
+    rows = [
+        {"namespace": 0, "title": "Otter", "source_text": "Schwimmt.", "page_type": "primary", "redirect_target": None},
+        redirect | {"title": "Lutrinae", "redirect_target": target},
+        redirect | {"title": "Kaputt", "redirect_target": None},
+    ]
+    assert [(page[1], page[3]) for page in read(saved(tmp_path, lines(rows)))] == [
+        (PageKind.ARTICLE, ""),
+        (PageKind.REDIRECT, "Otter"),
+        (PageKind.REDIRECT, ""),
+    ]
+
+
 def test_an_id_that_is_no_page_id_is_passed_over(tmp_path):
     pl.DataFrame(ROWS).with_columns(id=pl.struct("id")).write_parquet(tmp_path / "a.parquet")
     saved(tmp_path, lines([ROWS[0] | {"id": -1}]), "b.jsonl")

@@ -28,6 +28,8 @@ _CIRRUS_SCHEMA = pl.Schema(
     [
         ("index", pl.Struct({"_id": pl.String})),
         *((name, pl.String()) for name in ["title", "text", "source_text", "content_model", "page_id", "version"]),
+        ("page_type", pl.String()),
+        ("redirect_target", pl.Struct({"link": pl.String})),
         ("namespace", pl.Int64()),
         ("redirect", pl.List(pl.Struct({"namespace": pl.Int64, "title": pl.String}))),
         ("outgoing_link", pl.List(pl.String)),
@@ -94,6 +96,9 @@ def pages_of_cirrus(lines: bytearray, site: Site, path: Path) -> Pages:
         pl.col("namespace").fill_null(0) == 0,
         pl.col("content_model").fill_null("wikitext") == "wikitext",
     )
+    # A redirect's own text starts with the wiki's word for it, which the cleaner does not know.
+    redirection = pl.format("#REDIRECT [[{}]]", pl.col("redirect_target").struct.field("link").fill_null(""))
+    rows = rows.with_columns(source_text=pl.when(page_type="redirect").then(redirection).otherwise("source_text"))
     titles, wikitexts, texts = (Strings.of_series(rows[name]) for name in ["title", "source_text", "text"])
     pages = pages_of_texts(titles, site, wikitexts=wikitexts, plain_texts=texts)
 
