@@ -28,8 +28,9 @@ def row(**fields):
             "https://example.org/w/",
         ),
         (dump(OTTER, base="javascript:alert(1)/A"), None, "enwiki", "en", None),
-        (row(), None, "", "en", "https://en.wikipedia.org/wiki/"),
-        (row(), "de", "", "de", "https://de.wikipedia.org/wiki/"),
+        (row(), None, "", "en", None),
+        (row(), "de", "", "de", None),
+        (dump(OTTER, database="devwiki", base=""), None, "devwiki", "en", None),
         (row(url="https://fr.wikipedia.org/wiki?curid=3"), None, "frwiki", "fr", "https://fr.wikipedia.org/wiki/"),
         (row(url="https://example.org/kb/Sea_otter"), None, "", "en", "https://example.org/kb/"),
         (row(url="https://example.org/kb/17"), None, "", "en", None),
@@ -49,7 +50,7 @@ def test_a_source_tells_its_wiki_language_and_addresses(tmp_path, content, langu
         ("el-wikivoyage-2019.xml.bz2", "https://el.wikivoyage.org/wiki/A"),
         ("it-2013.xml.gz", "https://it.wikipedia.org/wiki/A"),
         ("tr-2021.xml.bz2", "https://tr.wikipedia.org/wiki/A"),  # its header is English Wikipedia's
-        ("en-tables.xml.bz2", "https://en.wikipedia.org/wiki/A"),  # it has no header
+        ("en-tables.xml.bz2", ""),  # it has no header
     ],
 )
 def test_real_dumps_link_to_their_own_wiki(shared, name, address):
@@ -66,6 +67,12 @@ def test_the_text_settles_a_language_that_is_not_given(tmp_path):
 def test_codes_that_spell_a_few_stop_words_do_not_change_the_language(tmp_path):
     path = saved(tmp_path, "\n".join(row(title=str(n), text=f"part{n}a part{n}e LA DI UN valve") for n in range(90)))
     assert plan_shards([path])[0].language.code == "en"
+
+
+@pytest.mark.parametrize(("name", "is_kept"), [("zh_min_nanwiki", True), ("", False), ("devwiki", False)])
+def test_a_stored_address_that_no_source_named_is_not_given(name, is_kept):
+    stored = Site(name, article_path="https://zh-min-nan.wikipedia.org/wiki/").to_json()
+    assert bool(Site.from_json(stored).url("Merger plans")) == is_kept
 
 
 def test_a_dumps_date_comes_from_its_name(tmp_path):

@@ -50,7 +50,7 @@ class _Claims(NamedTuple):
     capitalises: bool = True
 
 
-def site_of(source: Source, language_code: str | None, beside_a_wiki: bool = False) -> Site:
+def site_of(source: Source, language_code: str | None) -> Site:
     """Return a source's wiki. A language that differs from the source's own also moves its addresses."""
     claims = _header_claims(source) if source.form is Form.XML else _record_claims(source)
     wiki = _wikimedia(claims, source)
@@ -64,12 +64,7 @@ def site_of(source: Source, language_code: str | None, beside_a_wiki: bool = Fal
     date = _DATE.search(source.path.name)
     site = Site(claims.database, spoken, date and "-".join(date.groups()), claims.article_path)
     site = replace(site, namespaces=claims.namespaces, capitalises=claims.capitalises)
-    if wiki:
-        return replace(site, name=wiki.name, article_path=wiki.article_path)
-    # Titles with no sign of their origin are taken for Wikipedia's, but rows that come beside a wiki are the user's.
-    if claims.address or (beside_a_wiki and source.form not in (Form.XML, Form.CIRRUS)):
-        return site
-    return replace(site, article_path=Wikimedia(spoken.code, "wiki").article_path)
+    return replace(site, name=wiki.name, article_path=wiki.article_path) if wiki else site
 
 
 def _is_same_language(first: str, second: str) -> bool:

@@ -122,9 +122,6 @@ def _whole(source: Source) -> Shard:
 def _site(sources: list[Source], language: str | None) -> tuple[Site, set[Path]]:
     """Return the index's wiki, and the files that are another site's."""
     sites = [site_of(source, language) for source in sources]
-    # A user's own articles may come beside a dump, and say nothing of their wiki.
-    if any(site.name for site in sites):
-        sites = [site_of(source, language, beside_a_wiki=True) for source in sources]
     site, first = max(zip(sites, sources, strict=True), key=lambda own: (bool(own[0].name), bool(own[0].article_path)))
     for other, source in zip(sites, sources, strict=True):
         if other.name and other.language != site.language:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -41,4 +42,8 @@ class Site:
     def from_json(cls, fields: dict[str, Any]) -> Site:
         namespaces = tuple((number, name) for number, name in fields["namespaces"])
         typed: dict[str, Any] = {"language": Language(fields["language"]), "namespaces": namespaces}
+        # Release 0.1.0 stored Wikipedia's address for sources that name no site, where a click gives a title away.
+        host = re.match(r"https://([\w-]+)\.wikipedia\.org/", fields["article_path"])
+        if host and fields["name"] != host[1].replace("-", "_") + "wiki":
+            typed["article_path"] = ""
         return cls(**fields | typed)
