@@ -7,7 +7,6 @@ from datetime import timedelta
 import polars as pl
 import pytest
 
-from boun_ti.errors import InputError
 from boun_ti.hashtags.annotate import annotate_hashtags
 from boun_ti.hashtags.options import HashtagOptions
 from boun_ti.index.reader import open_stored
@@ -151,12 +150,6 @@ def test_text_added_in_the_burst_raises_an_article_unless_reverted(wiki, tmp_pat
     path.write_text(f"<mediawiki><siteinfo/><page><title>South Pier</title><id>1</id>{revisions}</page></mediawiki>")
     north, south = annotate(wiki, tag="piers", edits=path).rows[:2].sort("title").to_dicts()
     assert (south["context"] > north["context"]) == ("context with edits" in south["signals"]) == (not reverted)
-
-
-def test_the_titles_of_a_private_wiki_are_not_sent_online(wiki, monkeypatch):
-    monkeypatch.setattr("boun_ti.wikipedia.client.Client", None)
-    with pytest.raises(InputError, match="not an index of its wikis"):
-        annotate(wiki, online=True)
 
 
 def test_the_commands_print_each_format(wiki, tmp_path, command):

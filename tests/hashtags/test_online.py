@@ -10,10 +10,11 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 import pytest
 
-from boun_ti.errors import DownloadError
+from boun_ti import build_index, open_index
+from boun_ti.errors import DownloadError, InputError
 from boun_ti.wikipedia.client import Client, Patience
 from boun_ti.wikipedia.history import Change
-from boun_ti.wikipedia.online import Wikimedia, seconds_a_call
+from boun_ti.wikipedia.online import SECONDS_A_CALL, Wikimedia, check_may_ask
 from boun_ti.wikipedia.pageviews import DAY
 from boun_ti.wikipedia.site import Site
 from tests.hashtags.harbour import START, STORM, annotate, posts
@@ -148,14 +149,34 @@ def test_it_waits_as_told_on_429_and_on_maxlag(server, connect, waits):
     assert all("maxlag=5" in call for call in server.calls)
 
 
-def test_calls_are_paced(connect, waits, monkeypatch):
-    monkeypatch.setenv("BOUN_TI_CONTACT", "me@example.org")
-    assert seconds_a_call() == 0.3
-    monkeypatch.delenv("BOUN_TI_CONTACT")
-    wikimedia = connect(seconds_a_call())
+def test_calls_are_paced(connect, waits):
+    wikimedia = connect(20 * SECONDS_A_CALL)
     for title in "AB":
         wikimedia.views(title, SPAN)
     assert waits == [0, pytest.approx(6, abs=2)]
+
+
+def test_a_contact_is_asked_for_before_any_post_is_read(tmp_path, monkeypatch):
+    article = {"title": "Otter", "text": "Otters swim.", "url": "https://en.wikipedia.org/wiki/Otter"}
+    (tmp_path / "articles.jsonl").write_text(json.dumps(article))
+    index = build_index(tmp_path / "articles.jsonl", tmp_path / "wiki")
+    monkeypatch.setattr("boun_ti.wikipedia.client.Client", None)
+    unread = iter([{"text": "#otter"}])
+    for contact in "", "Ada":
+        monkeypatch.setenv("BOUN_TI_CONTACT", contact)
+        with pytest.raises(InputError, match="BOUN_TI_CONTACT"):
+            index.hashtags(unread, online=True)
+    assert list(unread)
+    for contact in "me@example.org", "https://example.org/me":
+        monkeypatch.setenv("BOUN_TI_CONTACT", contact)
+        check_may_ask(index.stored.site)
+
+
+def test_a_users_own_titles_are_not_sent(town, monkeypatch):
+    monkeypatch.setattr("boun_ti.wikipedia.client.Client", None)
+    monkeypatch.setenv("BOUN_TI_CONTACT", "me@example.org")
+    with pytest.raises(InputError, match="not an index of its wikis"):
+        open_index(town / "wiki").hashtags([], online=True)
 
 
 @pytest.mark.parametrize("reply", ["<html>", {"other": 1}, {"error": {"code": "badvalue"}}])

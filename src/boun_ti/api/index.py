@@ -71,6 +71,10 @@ class Index:
         from boun_ti.hashtags.options import HashtagOptions
 
         asked = HashtagOptions(tag=tag, **options)
+        if asked.online and not asked.mirror:
+            from boun_ti.wikipedia.online import check_may_ask
+
+            check_may_ask(self.stored.site)
         corpus = read_corpus(posts, asked, self.stored.language, asked.threads)
         return Hashtags(annotate_hashtags(self.stored, corpus, asked))
 

@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.errors import InputError
 from boun_ti.files import list_files
 from boun_ti.hashtags.attention import FEWEST_BINS
 from boun_ti.hashtags.bins import Bins
@@ -17,9 +16,9 @@ from boun_ti.hashtags.context import Words, added_words
 from boun_ti.hashtags.options import HashtagOptions
 from boun_ti.hashtags.trending import Burst, Trends
 from boun_ti.index.reader import StoredIndex
-from boun_ti.progress import log, progress
+from boun_ti.progress import progress
 from boun_ti.wikipedia.history import Change, Span, read_changes
-from boun_ti.wikipedia.pageview_files import is_wikimedia, read_pageviews
+from boun_ti.wikipedia.pageview_files import read_pageviews
 from boun_ti.wikipedia.pageviews import DAY, PageViews, Recording
 
 Floats = NDArray[np.float64]
@@ -133,17 +132,13 @@ def _fetch(
     """Ask online for the kinds of signal that no file was given for. Edits are added to `changes`."""
     from platformdirs import user_cache_path
 
-    from boun_ti.wikipedia.client import CONTACT_VARIABLE, Client, contact
-    from boun_ti.wikipedia.online import Wikimedia, seconds_a_call
+    from boun_ti.wikipedia.client import Client
+    from boun_ti.wikipedia.online import SECONDS_A_CALL, Wikimedia
 
-    if not (options.mirror or is_wikimedia(index.site)):
-        raise InputError(f"--online would send titles to Wikimedia, but {index.folder} is not an index of its wikis.")
-    if not (options.mirror or contact()):
-        log.info("Wikimedia allows 20 times as many calls if you put your email address in %s.", CONTACT_VARIABLE)
     cache = Path(options.cache).expanduser() if options.cache else user_cache_path("boun-ti") / "replies"
     fetched: list[list[Recording]] = []
     with Client() as client, progress("Asking Wikimedia", sum(len(one.titles) for one in wanted), " pages") as bar:
-        wikimedia = Wikimedia(client, index.site, cache, 0 if options.mirror else seconds_a_call(), options.mirror)
+        wikimedia = Wikimedia(client, index.site, cache, 0 if options.mirror else SECONDS_A_CALL, options.mirror)
         for one in wanted:
             fetched.append([])
             start, end = one.surroundings

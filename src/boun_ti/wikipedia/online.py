@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -13,10 +14,10 @@ from urllib.parse import quote
 
 import numpy as np
 
-from boun_ti.errors import DownloadError
-from boun_ti.wikipedia.client import Client, TryAgain, contact, retry_after
+from boun_ti.errors import DownloadError, InputError
+from boun_ti.wikipedia.client import CONTACT_VARIABLE, Client, TryAgain, contact, retry_after
 from boun_ti.wikipedia.history import REVERT_RADIUS, Change, Revision, Span, bounding_revisions, change_between
-from boun_ti.wikipedia.pageview_files import project_of, recordings_of_reply
+from boun_ti.wikipedia.pageview_files import is_wikimedia, project_of, recordings_of_reply
 from boun_ti.wikipedia.pageviews import DAY, Recording
 from boun_ti.wikipedia.site import Site
 from boun_ti.writing import replacing
@@ -25,14 +26,20 @@ Parsed = TypeVar("Parsed")
 
 FIRST_VIEWS = 16_617 * DAY  # 1 July 2015
 SETTLING_TIME = 3 * DAY  # until then views may not be loaded, nor edits reverted, so replies are not kept
-CALLS_A_MINUTE = 200
-CALLS_A_MINUTE_UNNAMED = 10
+SECONDS_A_CALL = 60 / 200
 MOST_PAGES = 200  # of 500 revisions each
 _PASSING_ERRORS = {"maxlag", "ratelimited", "readonly"}
 
 
-def seconds_a_call() -> float:
-    return 60 / (CALLS_A_MINUTE if contact().strip() else CALLS_A_MINUTE_UNNAMED)
+def check_may_ask(site: Site) -> None:
+    """Refuse, before any work, what Wikimedia should not be asked or is likely to turn away."""
+    if not is_wikimedia(site):
+        raise InputError("--online would send titles to Wikimedia, but this is not an index of its wikis.")
+    if not re.search(r"\S@\S+\.\S|https?://\S", contact()):
+        raise InputError(
+            f"--online needs your email address or web page in {CONTACT_VARIABLE}: "
+            "Wikimedia's APIs turn away clients that give none."
+        )
 
 
 class Wikimedia:
