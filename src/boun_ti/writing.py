@@ -1,4 +1,4 @@
-"""Writing a file so that a failure leaves the old one whole."""
+"""Where files may be written, and writing one so that a failure leaves the old one whole."""
 
 import os
 import uuid
@@ -11,6 +11,13 @@ from boun_ti.errors import InputError
 from boun_ti.files import PathLike
 
 Inputs = Iterable[PathLike | None]
+
+
+def cache_folder(name: str) -> Path:
+    """Return a place among the user's files that may be deleted at any time."""
+    from platformdirs import user_cache_path
+
+    return user_cache_path("boun-ti", appauthor=False) / name
 
 
 def check_output(path: PathLike, inputs: Inputs = ()) -> None:

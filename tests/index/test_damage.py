@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 from boun_ti.errors import StoreError
-from boun_ti.index.reader import open_stored
+from boun_ti.index import checksums
+from boun_ti.index.reader import StoredIndex, open_stored
 from boun_ti.index.vectors import Queries
 from tests.index.wikis import RIVER, index_of
 
@@ -66,7 +67,9 @@ def test_each_damaged_file_is_named(folder, damage):
     read_everything(folder)
 
 
-def test_silent_decay_never_crashes_a_reader_and_is_found_by_verify(folder):
+def test_silent_decay_never_crashes_a_reader_and_is_found_by_verify(folder, monkeypatch):
+    # Decay leaves a file's times alone, which no program can do.
+    monkeypatch.setattr(StoredIndex, "check_quickly", lambda _: None)
     random = np.random.default_rng(0)
     for path in files_of(folder):
         data = path.read_bytes()
@@ -80,18 +83,37 @@ def test_silent_decay_never_crashes_a_reader_and_is_found_by_verify(folder):
                         open_stored(folder).verify()
 
 
-def test_a_copy_with_new_file_times_opens(folder, tmp_path):
+@pytest.mark.parametrize("copy_file", [shutil.copyfile, shutil.copy2], ids=["new times", "same times"])
+def test_a_copy_of_a_damaged_index_is_refused(folder, tmp_path, copy_file):
+    [titles] = folder.rglob("titles.npy")
+    with holding(titles, flipped(titles.read_bytes(), 130), 0):
+        copy = shutil.copytree(folder, tmp_path / "copy", copy_function=copy_file)
+    os.utime(copy / "manifest.json", (2**32, 2**32))
+    for _ in range(2):
+        with pytest.raises(StoreError, match=r"titles\.npy"):
+            open_stored(copy)
+
+
+def test_a_build_is_never_read_whole_and_a_copy_only_once(folder, tmp_path, monkeypatch):
+    read, checksum_of = [], checksums.checksum_of
+    monkeypatch.setattr(checksums, "checksum_of", lambda path: read.append(path) or checksum_of(path))
+    files = open_stored(folder.rename(tmp_path / "moved")).manifest.files
+    assert not read
+    copy = shutil.copytree(tmp_path / "moved", tmp_path / "copy")
+    for _ in range(3):
+        open_stored(copy)
+    assert len(read) == len(files)
+
+
+def test_reading_writes_nothing_to_an_index(folder, tmp_path):
+    def times():
+        return {path: (path.stat().st_mtime_ns, path.stat().st_ctime_ns) for path in copy.rglob("*")}
+
     copy = shutil.copytree(folder, tmp_path / "copy")
     os.utime(copy / "manifest.json", (0, 0))
+    before = times()
     read_everything(copy)
-
-
-def test_a_read_only_index_answers(folder, monkeypatch):
-    # The tests may run as root, whom permissions do not stop.
-    monkeypatch.setattr(os, "access", lambda *_: False)
-    before = sorted(folder.rglob("*"))
-    read_everything(folder)
-    assert sorted(folder.rglob("*")) == before
+    assert times() == before
 
 
 def test_an_index_with_a_damaged_manifest_can_be_built_again(folder):

@@ -12,8 +12,8 @@ from pathlib import Path
 from boun_ti.cluster import Workers
 from boun_ti.errors import InputError, StoreError
 from boun_ti.files import PathLike
-from boun_ti.index.checksums import Checksums, checksum_of, file_names
-from boun_ti.index.folder import cache_folder, claimed, flush, index_folder, is_index_file, new_build_name, publish
+from boun_ti.index.checksums import Checksums, check_sizes, checksum_of, file_names
+from boun_ti.index.folder import claimed, flush, index_folder, is_index_file, new_build_name, publish
 from boun_ti.index.fulltext import FULLTEXT, FULLTEXT_CHECKSUMS
 from boun_ti.index.manifest import Manifest, digest_of
 from boun_ti.index.merge import Merge, NothingToIndex, merge
@@ -22,6 +22,7 @@ from boun_ti.index.shard_jobs import ShardLike, bundled, digest_shards, source_n
 from boun_ti.progress import log
 from boun_ti.threads import thread_count
 from boun_ti.wikipedia.site import Site
+from boun_ti.writing import cache_folder
 
 __all__ = ["BuildOptions", "build", "build_from_shards"]
 
@@ -117,7 +118,7 @@ def _write(
     (draft / FULLTEXT_CHECKSUMS).write_text(json.dumps(tantivy_files), "utf-8")
     files = {**arrays, FULLTEXT_CHECKSUMS: _seal(draft / FULLTEXT_CHECKSUMS)}
     built = datetime.now(UTC).isoformat(timespec="seconds")
-    return Manifest(draft.name, fingerprint, built, site, counts, options.wordnet, files)
+    return Manifest(draft.name, fingerprint, built, site, counts, options.wordnet, files, check_sizes(draft, files))
 
 
 def _seal_all(draft: Path) -> tuple[Checksums, Checksums]:

@@ -38,13 +38,6 @@ def index_folder(path: PathLike | None) -> Path:
     return user_data_path("boun-ti", appauthor=False) / "index"
 
 
-def cache_folder(name: str) -> Path:
-    """Return a place among the user's files that may be deleted at any time."""
-    from platformdirs import user_cache_path
-
-    return user_cache_path("boun-ti", appauthor=False) / name
-
-
 def holds_index(folder: Path) -> bool:
     """Tell whether a build was published here, even if its manifest is damaged since."""
     return is_manifest(folder / MANIFEST) or ((folder / MANIFEST).is_file() and bool(_builds(folder)))

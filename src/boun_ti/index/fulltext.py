@@ -8,15 +8,15 @@ from __future__ import annotations
 
 import os
 import re
-import shutil
+import sys
 import tempfile
 import threading
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
-from weakref import finalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -120,25 +120,26 @@ class Fulltext:
         names = [name for name in self._checksums if name.startswith(prefix)]
         for name in names:
             check_content(self._folder, self._checksums, name)
-        path = self._folder / prefix
-        if not os.access(path, os.W_OK):
-            path = self._writable_view(names)
         try:
-            index = tantivy.Index.open(str(path))
-            index.config_reader("manual")
+            with self._view(prefix, names) as path:
+                index = tantivy.Index.open(str(path))
+                index.config_reader("manual")
         except ValueError as error:
             raise StoreError(
                 f"this version of Tantivy cannot open {self._folder / prefix} ({error}). Build the index again."
             ) from error
         return index.searcher()
 
-    def _writable_view(self, names: list[str]) -> Path:
-        """Tantivy makes a lock file even to read, so it reads a read-only index through links."""
-        view = Path(tempfile.mkdtemp(prefix="boun-ti-"))
-        finalize(self, shutil.rmtree, view, ignore_errors=True)
-        for path in (self._folder / name for name in names):
-            (view / path.name).symlink_to(path)
-        return view
+    @contextmanager
+    def _view(self, prefix: str, names: list[str]) -> Iterator[Path]:
+        """Tantivy makes a lock file even to read, so it maps its files through links."""
+        if sys.platform == "win32":  # where making a link needs a privilege
+            yield self._folder / prefix
+            return
+        with tempfile.TemporaryDirectory(prefix="boun-ti-") as view:
+            for path in (self._folder / name for name in names):
+                Path(view, path.name).symlink_to(path)
+            yield Path(view)
 
 
 @dataclass(frozen=True)

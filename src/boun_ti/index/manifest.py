@@ -11,7 +11,7 @@ import xxhash
 
 from boun_ti.errors import StoreError
 from boun_ti.index.arrays import damaged
-from boun_ti.index.checksums import Checksums
+from boun_ti.index.checksums import Checksums, Stamps
 from boun_ti.wikipedia.site import Site
 
 MANIFEST = "manifest.json"
@@ -28,6 +28,7 @@ class Manifest:
     counts: dict[str, int]
     has_synonyms: bool
     files: Checksums
+    stamps: Stamps  # as built
 
     def text(self) -> str:
         content = {field.name: getattr(self, field.name) for field in fields(self)}
@@ -56,6 +57,7 @@ def read_manifest(path: Path) -> Manifest:
         )
     if content.pop("checksum", None) != digest_of(content):
         raise damaged(path, "its checksum is wrong")
+    content.setdefault("stamps", {})
     content["site"] = Site.from_json(content["site"])
     return Manifest(**{field.name: content[field.name] for field in fields(Manifest)})
 

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import json
-import os
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,11 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.cluster import Workers
 from boun_ti.errors import StoreError
 from boun_ti.files import PathLike
 from boun_ti.index.arrays import load_array
-from boun_ti.index.checksums import Checksums, check_content, check_sizes
+from boun_ti.index.checksums import CheckedFiles, Checksums, check_content, check_contents, check_sizes
 from boun_ti.index.columns import Rows
 from boun_ti.index.folder import LEASE, UNFINISHED, Lease, holds_index, index_folder
 from boun_ti.index.fulltext import FULLTEXT_CHECKSUMS, Fulltext
@@ -28,7 +25,6 @@ from boun_ti.index.passages import Passages
 from boun_ti.index.terms import StoredTerms
 from boun_ti.index.titles import Titles
 from boun_ti.index.vectors import Vectors
-from boun_ti.progress import progress
 from boun_ti.text.ragged import Offsets
 from boun_ti.text.strings import Strings
 from boun_ti.text.vocabulary import Vocabulary
@@ -77,6 +73,7 @@ class StoredIndex:
             self._lease = Lease(self._build)
         except (FileNotFoundError, NotADirectoryError) as error:
             raise StoreError(f"{self._build / LEASE} is missing. Build the index again with --overwrite.") from error
+        self._checked = CheckedFiles(self._build, manifest.stamps)
         self.vectors = Vectors(self._build, len(self))
 
     def __len__(self) -> int:
@@ -179,21 +176,15 @@ class StoredIndex:
         }
 
     def check_quickly(self) -> None:
-        """Check each array's size, and the content of any that was written to after the manifest."""
-        files = self.manifest.files
-        written = check_sizes(self._build, files)
-        vouched = (self.folder / MANIFEST).stat().st_mtime_ns
-        if changed := {name: files[name] for name in files if written[name] > vouched}:
-            self._check_contents(changed)
-            # Copying an index changes its files' times too, and that should cost one check only.
-            with suppress(OSError):
-                os.utime(self.folder / MANIFEST)
+        """Check each array's size, and the content of any that was copied or written to since it last passed."""
+        self._checked.check(self.manifest.files)
+
+    def check_unchanged(self) -> None:
+        """For a program that runs long: raise while files are being written over. Deleted ones stay mapped."""
+        present = {name: checksum for name, checksum in self.files.items() if (self._build / name).exists()}
+        check_sizes(self._build, present)
+        self._checked.check({name: present[name] for name in self.manifest.files if name in present})
 
     def verify(self) -> None:
         """Check every file's checksum. Raises StoreError at the first that is wrong."""
-        self._check_contents(self.files)
-
-    def _check_contents(self, files: Checksums) -> None:
-        with Workers() as workers, progress("Checking the index", sum(size for size, _ in files.values())) as bar:
-            for size in workers.map(lambda name: check_content(self._build, files, name), files):
-                bar.update(size)
+        check_contents(self._build, self.files)
