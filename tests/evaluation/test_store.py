@@ -6,13 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from boun_ti.errors import StoreError
+from boun_ti.errors import InputError, StoreError
 from boun_ti.evaluation.measures import evaluate
 from boun_ti.evaluation.sources import read_labels
-from boun_ti.evaluation.store import FORMAT_VERSION, LabelStore, PostSet
+from boun_ti.evaluation.store import FORMAT_VERSION, Label, LabelStore, PostSet
 
 EXAMPLE = Path(__file__).parent / "examples" / "labels-1.sqlite"
 NOON = PostSet("s", "noon", 3, "{}")
+COSINE = {("cosine", None): ["Otter", "River"]}
 
 
 def run(path, statement):
@@ -20,11 +21,13 @@ def run(path, statement):
         database.execute(statement)
 
 
+def answer(store, title, judge="ada", relevant=True, rankings=COSINE):
+    store.record_label(NOON, {"s": rankings}, Label(title, judge, relevant))
+
+
 @pytest.fixture
 def store(tmp_path):
-    store = LabelStore(tmp_path / "labels.sqlite")
-    store.record_rankings(NOON, {("cosine", None): ["Otter", "River"]})
-    return store
+    return LabelStore(tmp_path / "labels #1?.sqlite")
 
 
 def test_the_committed_example_of_format_1_still_reads():
@@ -63,20 +66,33 @@ def test_looking_makes_no_file(tmp_path):
 
 def test_an_answer_can_be_changed_or_taken_back(store):
     for title, relevant in (("Otter", True), ("River", True), ("Otter", False), ("River", None)):
-        store.record_label("s", title, "ada", relevant)
+        answer(store, title, relevant=relevant)
     assert LabelStore(store.path).labels_by("ada") == {("s", "Otter"): False}
 
 
-def test_a_new_ranking_keeps_labels_and_other_methods(store):
-    store.record_label("s", "Otter", "ada", True)
-    store.record_rankings(NOON, {("paper", 20): ["Weir"]})
-    store.record_rankings(NOON, {("cosine", None): ["Beaver"]})
-    assert sorted(store.read().rankings["title"]) == ["Beaver", "Weir"]
-    assert store.labels_by("ada") == {("s", "Otter"): True}
+def test_a_method_can_be_added_but_no_ranking_replaced(store):
+    answer(store, "Otter")
+    answer(store, "Weir", rankings={("paper", 20): ["Weir"]})
+    with pytest.raises(InputError, match="other titles from the method cosine"):
+        answer(store, "Beaver", rankings={("cosine", None): ["Beaver"]})
+    assert sorted(store.read().rankings["title"]) == ["Otter", "River", "Weir"]
+    assert store.labels_by("ada") == {("s", "Otter"): True, ("s", "Weir"): True}
+
+
+def test_a_file_that_is_moved_away_is_missed_until_it_is_back(store, tmp_path):
+    answer(store, "Otter")
+    moved = store.path.rename(tmp_path / "elsewhere")
+    for use in (lambda: answer(store, "River"), lambda: store.labels_by("ada")):
+        with pytest.raises(StoreError, match=r"was moved or deleted.*Put it back"):
+            use()
+    assert list(tmp_path.iterdir()) == [moved]
+    moved.rename(store.path)
+    answer(store, "River")
+    assert len(store.labels_by("ada")) == 2
 
 
 def test_two_stores_on_one_file_lose_nothing(store):
     stores = [store, LabelStore(store.path)]
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda judge: stores[judge % 2].record_label("s", "Otter", str(judge), True), range(24)))
+        list(pool.map(lambda judge: answer(stores[judge % 2], "Otter", str(judge)), range(24)))
     assert len(store.read().labels) == 24

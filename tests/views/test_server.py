@@ -133,6 +133,18 @@ def test_a_restart_with_other_options_cannot_mix_up_labels(client, client_of, ra
     assert "made with another --exclude" in refusal.json["error"]
 
 
+@pytest.mark.parametrize("window", [1, 2])
+def test_two_running_servers_with_other_options_cannot_share_labels(client, client_of, rank, tmp_path, window):
+    other = client_of(rank(window="2m", exclude="river"))
+    first, second = set_of(client, 1), set_of(other, window)
+    title = other.get(f"{second}?judge=bo").json["titles"][0]["title"]
+    assert client.put(f"{first}/labels", json={"judge": "ada", "title": "Otter", "relevant": True}).status_code == 200
+    before = (tmp_path / "labels.sqlite").read_bytes()
+    refusal = other.put(f"{second}/labels", json={"judge": "bo", "title": title, "relevant": True})
+    assert "made with another --exclude" in refusal.json["error"]
+    assert (tmp_path / "labels.sqlite").read_bytes() == before
+
+
 def test_a_port_in_use_gives_a_message():
     with listen(Access(port=0)) as taken, pytest.raises(InputError, match="Try another --port"):
         listen(Access(port=taken.getsockname()[1]))

@@ -30,7 +30,7 @@ def row(**fields):
         (dump(OTTER, base="javascript:alert(1)/A"), None, "enwiki", "en", None),
         (row(), None, "", "en", None),
         (row(), "de", "", "de", None),
-        (dump(OTTER, database="devwiki", base=""), None, "devwiki", "en", None),
+        (dump(OTTER, database="devwiki", base=" "), None, "devwiki", "en", None),
         (row(url="https://fr.wikipedia.org/wiki?curid=3"), None, "frwiki", "fr", "https://fr.wikipedia.org/wiki/"),
         (row(url="https://example.org/kb/Sea_otter"), None, "", "en", "https://example.org/kb/"),
         (row(url="https://example.org/kb/17"), None, "", "en", None),

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from boun_ti.errors import InputError
 from boun_ti.evaluation.measures import DEPTHS
-from boun_ti.evaluation.store import LabelStore, PostSet
+from boun_ti.evaluation.store import Label, LabelStore, PostSet
 from boun_ti.views.axis import window_name
 
 if TYPE_CHECKING:
@@ -38,19 +38,20 @@ class Judging:
     def __init__(self, timeline: RankedTimeline, posts: WindowPosts, store: LabelStore, methods: list[Method]) -> None:
         self._timeline, self._posts, self._store, self._methods = timeline, posts, store, methods
         self._lock = threading.Lock()
-        self._rankings: dict[int, dict[Method, list[str]]] = {}
-        self._recorded: set[int] = set()
+        self._rankings: dict[str, dict[Method, list[str]]] = {}
         options = timeline.options
         setup = {
             "index": timeline.index.fingerprint,
             "background": options.background and Path(options.background).name,
             "exclude": sorted(map(str.lower, options.keywords)),
             "standing": options.standing,
+            "reposts": options.reposts,
         }
         self._setup = json.dumps(setup, ensure_ascii=False)
 
     def sets(self, judge: str) -> list[dict[str, Any]]:
         """Return the windows in a shuffled order that all judges share, so that their first few are a common sample."""
+        self._store.check_agreement(self._setup, self._ranked())
         labels, keys = self._store.labels_by(judge), self._posts.keys
         return [
             {
@@ -60,7 +61,7 @@ class Judging:
                 "titles": len(pool := self._pool(window)),
                 "answered": sum((keys[window], title) in labels for title in pool),
             }
-            for window in sorted(self.tables(), key=keys.__getitem__)
+            for window in map(self._posts.numbers.__getitem__, sorted(self._ranked()))
         ]
 
     def sheet(self, window: int, judge: str) -> dict[str, Any]:
@@ -82,38 +83,23 @@ class Judging:
         if title not in self._pool(window):
             raise InputError(f"{title[:100]!r} is not among this window's titles.")
         key = self._posts.keys[window]
-        with self._lock:
-            if window not in self._recorded:
-                post_set = PostSet(key, self._name(window), self._timeline.windows["posts"][window], self._setup)
-                self._store.record_rankings(post_set, self._rankings[window])
-                self._recorded.add(window)
-        self._store.record_label(key, title, judge, relevant)
+        post_set = PostSet(key, self._name(window), self._timeline.windows["posts"][window], self._setup)
+        self._store.record_label(post_set, self._ranked(), Label(title, judge, relevant))
 
     def _pool(self, window: int) -> set[str]:
-        return {title for titles in self.tables().get(window, {}).values() for title in titles}
+        return {title for titles in self._ranked().get(self._posts.keys[window], {}).values() for title in titles}
 
-    def _ranked(self) -> dict[int, dict[Method, list[str]]]:
+    def _ranked(self) -> dict[str, dict[Method, list[str]]]:
+        """Return each method's titles for each set of posts that has any."""
         with self._lock:
             if not self._rankings:
-                self._check_setup()
-                rankings: dict[int, dict[Method, list[str]]] = {}
+                rankings: dict[str, dict[Method, list[str]]] = {}
                 for method, mu in self._methods:
                     options = replace(self._timeline.options, method=method, mu=mu or 100, top=DEPTHS[-1])
                     for window, title in self._timeline.reranked(options).rows.select("window", "title").iter_rows():
-                        rankings.setdefault(window, {}).setdefault((method, mu), []).append(title)
+                        rankings.setdefault(self._posts.keys[window], {}).setdefault((method, mu), []).append(title)
                 self._rankings = rankings
             return self._rankings
-
-    def _check_setup(self) -> None:
-        """Going on would replace the rankings that were judged, or mix two setups in one score."""
-        for stored in self._store.post_sets():
-            if stored.key in self._posts.numbers and stored.setup != self._setup:
-                before, now = json.loads(stored.setup), json.loads(self._setup)
-                changed = " and ".join(f"--{name}" for name in now if before.get(name) != now[name])
-                raise InputError(
-                    f"{self._store.path.name} has labels for these posts that were made with another {changed}. "
-                    "Start the server as before, or with a new --labels file."
-                )
 
     def _name(self, window: int) -> str:
         return window_name(self._timeline.windows.row(window, named=True))
