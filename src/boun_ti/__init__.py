@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from boun_ti.errors import BounTiError, ClusterError, DownloadError, InputError, MissingExtraError, StoreError
+from boun_ti.forking import watch_forks
 
 if TYPE_CHECKING:
     from boun_ti.api.building import build_background, build_index
@@ -43,6 +44,8 @@ _MODULE_OF = {
     "open_index": "api.index",
     "trending": "api.hashtags",
 }
+
+watch_forks()
 
 
 def __getattr__(name: str) -> Any:

@@ -7,10 +7,12 @@ from typing import Any
 from boun_ti.api.index import Index, open_index
 from boun_ti.corpus.background import write_background
 from boun_ti.files import PathLike
+from boun_ti.forking import not_after_fork
 from boun_ti.posts.account import Account
 from boun_ti.posts.options import ReadOptions
 
 
+@not_after_fork
 def build_index(sources: PathLike | Iterable[PathLike] = (), out: PathLike | None = None, **options: Any) -> Index:
     """Index dumps, or download one with `wiki="simplewiki"`, and open the result.
 
@@ -22,6 +24,7 @@ def build_index(sources: PathLike | Iterable[PathLike] = (), out: PathLike | Non
     return open_index(build(listed, out, BuildOptions(**options)))
 
 
+@not_after_fork
 def build_background(posts: Any, out: PathLike, index: Index | None = None, **options: Any) -> Account:
     """Count the terms of posts on no subject, for `background=`. Words are cut as in the index's language."""
     return write_background(posts, out, ReadOptions(**options), None if index is None else index.language)

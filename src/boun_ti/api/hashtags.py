@@ -8,6 +8,7 @@ import polars as pl
 
 from boun_ti.api.frames import to_pandas
 from boun_ti.corpus.loading import read_corpus
+from boun_ti.forking import not_after_fork
 from boun_ti.hashtags.annotate import Annotations
 from boun_ti.hashtags.options import HashtagOptions
 from boun_ti.hashtags.trending import Trends, find_trends
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from boun_ti.api.index import Index
 
 
+@not_after_fork
 class Hashtags:
     """What each burst of a hashtag stood for. Get one from `Index.hashtags`."""
 
@@ -71,6 +73,7 @@ class Hashtags:
         return hashtag_plot(self.tables, hashtag, title)
 
 
+@not_after_fork
 def trending(posts: Any, index: Index | None = None, **options: Any) -> pd.DataFrame:
     """Return a row for each burst of a hashtag. Words are cut as in the index's language, or as in English."""
     return to_pandas(read_trends(posts, index, **options)[0].rows)

@@ -9,6 +9,7 @@ from boun_ti.api.frames import to_pandas
 from boun_ti.api.timeline import Timeline
 from boun_ti.corpus.loading import read_corpus
 from boun_ti.files import PathLike
+from boun_ti.forking import not_after_fork
 from boun_ti.index.reader import StoredIndex, open_stored
 from boun_ti.posts.account import Account
 from boun_ti.topics.options import TopicOptions
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from boun_ti.api.hashtags import Hashtags
 
 
+@not_after_fork
 class Index:
     """A memory-mapped index. It can be pickled, and used from many threads.
 

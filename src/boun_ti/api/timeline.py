@@ -10,6 +10,7 @@ import polars as pl
 
 from boun_ti.api.frames import public, to_pandas
 from boun_ti.files import PathLike
+from boun_ti.forking import not_after_fork
 from boun_ti.posts.account import Account
 from boun_ti.topics.timeline import RankedTimeline
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
+@not_after_fork
 class Timeline:
     """The ranked titles of each window. Get one from `Index.timeline`."""
 
