@@ -78,11 +78,12 @@ def test_shares_scores_and_assignments_are_reached(topics):
 
 
 def test_a_record_names_what_the_result_came_from(topics, town, tmp_path):
-    topics("--window", "5m", "--record", tmp_path / "run.json")
+    topics("--window", "5m", "--shares", "Flood", "--record", tmp_path / "run.json")
     record = json.loads((tmp_path / "run.json").read_text())
     assert record["inputs"][0]["sha256"] == hashlib.sha256((town / "posts.csv").read_bytes()).hexdigest()
     assert (record["options"]["window"], record["posts"]["used"], record["windows"]) == ("5m", 32, 4)
     assert record["index"]["fingerprint"]
+    assert record["options"]["shares"] == ["Flood"]
     assert str(town) not in json.dumps(record)
 
 
@@ -98,6 +99,7 @@ def test_a_record_names_what_the_result_came_from(topics, town, tmp_path):
         (["posts.csv", "--background", "posts.csv"], "posts.csv is not a background"),
         (["posts.csv", "--shares", "Atlantis"], "no article named 'Atlantis'"),
         (["posts.csv", "--record", "posts.csv"], "one of the inputs"),
+        (["posts.csv", "--follow"], "--follow needs --window"),
         (["posts.csv", "--explain", "--assignments"], "Give one"),
         (["\x1b[2J.csv"], " [2J.csv does not exist"),
     ],

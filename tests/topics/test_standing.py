@@ -1,11 +1,10 @@
 import polars as pl
 import pytest
 
+from boun_ti import Index
 from boun_ti.errors import InputError
-from boun_ti.posts.account import Account
 from boun_ti.topics.flags import standing
 from boun_ti.topics.options import TopicOptions
-from boun_ti.topics.stream import follow_topics
 from boun_ti.topics.timeline import rank_timeline
 from tests.topics.valley import event
 
@@ -107,8 +106,7 @@ def test_a_sample_of_many_windows_gives_the_baseline(valley, monkeypatch):
 
 def test_a_followed_stream_knows_only_its_past(valley):
     def followed(windows):
-        closed = follow_topics(valley, iter(event(*windows)), TopicOptions(window="1m"), Account())
-        return [timeline.rows for timeline in closed]
+        return [timeline.tables.rows for timeline in Index(valley).follow(iter(event(*windows)), "1m")]
 
     windows = followed(DEBATE)
     assert [rows["standing"].any() for rows in windows] == [False, False, True, True, True]

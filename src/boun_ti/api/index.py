@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import closing
+from threading import Event
 from typing import TYPE_CHECKING, Any
 
 from boun_ti.api.frames import to_pandas
@@ -11,7 +13,6 @@ from boun_ti.corpus.loading import read_corpus
 from boun_ti.files import PathLike
 from boun_ti.forking import not_after_fork
 from boun_ti.index.reader import StoredIndex, open_stored
-from boun_ti.posts.account import Account
 from boun_ti.topics.options import TopicOptions
 from boun_ti.topics.timeline import rank_timeline
 from boun_ti.topics.topic import Topic, rank_texts
@@ -60,11 +61,34 @@ class Index:
         """Rank articles for each window of the posts."""
         return Timeline(rank_timeline(self.stored, posts, TopicOptions(window=window, **options)))
 
-    def follow(self, posts: Any, window: Any, **options: Any) -> Iterator[Timeline]:
-        """Yield a timeline of each window of a stream, as it closes."""
+    def follow(
+        self,
+        posts: Any,
+        window: Any,
+        *,
+        state: PathLike | None = None,
+        finish: bool = False,
+        stop: Event | None = None,
+        **options: Any,
+    ) -> Iterator[Timeline]:
+        """Yield a timeline of each window of a stream, as it closes, until the input ends or `stop` is set.
+
+        With a `state` file, a later call goes on after the last window that the caller came back from.
+        """
+        from boun_ti.posts.follow.options import Following
+        from boun_ti.posts.follow.state import open_state
         from boun_ti.topics.stream import follow_topics
 
-        return map(Timeline, follow_topics(self.stored, posts, TopicOptions(window=window, **options), Account()))
+        asked, following = TopicOptions(window=window, **options), Following(finish=finish, stop=stop or Event())
+
+        def timelines() -> Iterator[Timeline]:
+            with (
+                open_state(state) as kept,
+                closing(follow_topics(self.stored, posts, asked, kept, following)) as ranked,
+            ):
+                yield from map(Timeline, ranked)
+
+        return timelines()
 
     def hashtags(self, posts: Any, tag: str | Sequence[str] = (), **options: Any) -> Hashtags:
         """Tell what each burst of the named hashtags, or of all that trend, stood for."""

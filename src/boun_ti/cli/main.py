@@ -4,6 +4,7 @@ import gc
 import io
 import logging
 import os
+import signal
 import sys
 from importlib import import_module
 
@@ -61,6 +62,8 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     # Importing Numba makes many lasting objects, and the collector would walk them again and again.
     gc.set_threshold(200_000)
+    # Services are stopped so, and temporary files must go then too.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     status = run(sys.argv[1:])
     gc.freeze()
     sys.exit(status)

@@ -12,12 +12,10 @@ import polars.selectors as cs
 from boun_ti.api.frames import public
 from boun_ti.cli.output import print_notes, print_rows
 from boun_ti.errors import InputError
-from boun_ti.index.reader import StoredIndex
-from boun_ti.posts.account import Account
 from boun_ti.posts.sources import PostFiles, files_of
 from boun_ti.text.display import as_typed
 from boun_ti.topics.options import TopicOptions
-from boun_ti.topics.record import describe_run, save_record
+from boun_ti.topics.record import save_record
 from boun_ti.topics.timeline import RankedTimeline
 from boun_ti.writing import check_output
 
@@ -42,6 +40,11 @@ class Wanted:
     def take_from(cls, given: dict[str, Any]) -> Wanted:
         return cls(**{field.name: given.pop(field.name) for field in fields(cls)})
 
+    @property
+    def described(self) -> dict[str, Any]:
+        """The options that choose what is printed or drawn, without the names of the user's files."""
+        return {name: value for name, value in vars(self).items() if name not in ("plot", "record")}
+
     def check(self, posts: PostFiles, options: TopicOptions, follow: bool) -> None:
         """Refuse before the work what would fail after it."""
         if sum(map(bool, (self.explain, self.shares, self.scores, self.assignments))) > 1:
@@ -53,7 +56,8 @@ class Wanted:
 
             check_figure_path(self.plot, [*files_of(posts), options.background])
         if self.record:
-            check_output(self.record, [*files_of(posts), options.background])
+            # A folder that is followed may still be empty.
+            check_output(self.record, [*(posts.paths if follow else files_of(posts)), options.background])
 
     def rows_of(self, timeline: RankedTimeline) -> pl.DataFrame:
         if self.shares:
@@ -69,28 +73,16 @@ def print_timeline(timeline: RankedTimeline, wanted: Wanted) -> None:
     rows = wanted.rows_of(timeline)
     # Files come first, since a reader such as `head` may close the pipe.
     if wanted.record:
-        save_record(timeline.record(), wanted.record)
+        save_record(timeline.record(), wanted.record, wanted.described)
     if wanted.plot:
         _save_plot(timeline, wanted, wanted.plot)
     print_notes(timeline.account.lines(timeline.index.language.code))
     if bare := len(timeline.windows) - timeline.rows["window"].n_unique():
         print_notes([f"Windows in which no article matches the posts, and that have no row: {bare:,}."])
-    _print(rows, wanted)
+    print_result(rows, wanted)
 
 
-def print_stream(index: StoredIndex, posts: PostFiles, options: TopicOptions, wanted: Wanted) -> None:
-    from boun_ti.topics.stream import follow_topics
-
-    account, windows = Account(), 0
-    for timeline in follow_topics(index, posts, options, account):
-        _print(wanted.rows_of(timeline), wanted, first=not windows)
-        windows += len(timeline.windows)
-    print_notes(account.lines(index.language.code))
-    if wanted.record:
-        save_record(describe_run(index, options, files_of(posts), account, windows), wanted.record)
-
-
-def _print(rows: pl.DataFrame, wanted: Wanted, first: bool = True) -> None:
+def print_result(rows: pl.DataFrame, wanted: Wanted, first: bool = True) -> None:
     rows = public(rows)
     if wanted.format == "table":
         rows = rows.select(pl.exclude(*NOT_IN_TABLES, "url"), cs.by_name("url", require_all=False))

@@ -32,24 +32,30 @@ from boun_ti.cli.output import print_notes
 @click.option("--plot-value", type=click.Choice(["share", "cosine"]), help="What the plot shows.  [default: share]")
 @click.option("--plot-title", metavar="TEXT", help="The plot's heading.")
 @click.option("--record", type=Path, metavar="FILE", help="Write versions, checksums, options and counts as JSON.")
-@click.option("--follow", is_flag=True, help="Read a pipe or a growing file, and print each window as it closes.")
+@click.option("--follow", is_flag=True, help="Watch a pipe, a file or a folder, and print each window as it closes.")
+@click.option("--state", type=Path, metavar="FILE", help="Keep --follow's place here, to go on after a stop or a kill.")
+@click.option("--finish", is_flag=True, help="Make --follow read what is there, print the open windows, and end.")
 @click.option("--grace", metavar="LENGTH", help="How long --follow waits for late posts.  [default: 10s]")
 @click.option("--scheduler", metavar="ADDRESS", help="Read the files on a Dask cluster.")
 @reading_options
-def topics(posts: Any, index: Path | None, follow: bool, **given: Any) -> None:
+def topics(posts: Any, index: Path | None, follow: bool, state: Path | None, finish: bool, **given: Any) -> None:
     """Rank Wikipedia titles for posts, whole or by time window.
 
     POSTS are files, folders, or - for standard input: JSON, CSV, Excel, Parquet or text, compressed or not.
     """
     from boun_ti.api.index import open_index
-    from boun_ti.cli.results import Wanted, print_stream, print_timeline
+    from boun_ti.cli.results import Wanted, print_timeline
     from boun_ti.topics.options import TopicOptions
 
     wanted = Wanted.take_from(given)
     options = TopicOptions(**given)
     wanted.check(posts, options, follow)
     if follow:
-        print_stream(open_index(index).stored, posts, options, wanted)
+        from boun_ti.cli.stream import print_stream
+
+        print_stream(open_index(index).stored, posts, options, wanted, state, finish)
+    elif state or finish:
+        raise click.UsageError("--state and --finish need --follow.")
     else:
         print_timeline(open_index(index).timeline(posts, **given).tables, wanted)
 

@@ -9,12 +9,12 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from boun_ti.databases import DatabaseFormat
 from boun_ti.errors import InputError, StoreError
 from boun_ti.evaluation.judgements import Judgements, method_name
 from boun_ti.files import PathLike
 
 FORMAT_VERSION = 1
-APPLICATION_ID = int.from_bytes(b"BnTi")
 SQLITE_MAGIC = b"SQLite format 3\0"
 
 Rankings = Mapping[tuple[str, int | None], Sequence[str]]
@@ -31,9 +31,8 @@ _SCHEMA = (
         relevant INTEGER NOT NULL CHECK (relevant IN (0, 1)),
         time TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ', 'now')),
         PRIMARY KEY (judge, post_set, title))""",
-    f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT_VERSION}",
 )
+_FORMAT = DatabaseFormat("labels", b"BnTi", FORMAT_VERSION, _SCHEMA)
 
 
 class PostSet(NamedTuple):
@@ -137,7 +136,7 @@ class LabelStore:
                 with closing(sqlite3.connect(address, timeout=30, isolation_level=None, uri=True)) as database:
                     database.execute("PRAGMA foreign_keys = ON")
                     database.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
-                    self._prepare(database)
+                    _FORMAT.prepare(database, self.path)
                     yield database
                     database.execute("COMMIT" if writes else "ROLLBACK")
             except sqlite3.Error as error:
@@ -148,19 +147,3 @@ class LabelStore:
                     ) from error
                 raise StoreError(f"{self.path} cannot be used for labels: {error}.") from error
             self._has_existed = mode != "memory"
-
-    def _prepare(self, database: sqlite3.Connection) -> None:
-        application, version, tables = (
-            database.execute(query).fetchone()[0]
-            for query in ("PRAGMA application_id", "PRAGMA user_version", "SELECT count(*) FROM sqlite_master")
-        )
-        if (application, version, tables) == (0, 0, 0):
-            for statement in _SCHEMA:
-                database.execute(statement)
-        elif application != APPLICATION_ID:
-            raise StoreError(f"{self.path} is another program's database, not a file of labels.")
-        elif version > FORMAT_VERSION:
-            raise StoreError(
-                f"{self.path} has labels of format {version}, and this boun-ti reads up to {FORMAT_VERSION}. "
-                "Upgrade boun-ti."
-            )

@@ -4,7 +4,6 @@ import io
 import os
 import re
 import sys
-import threading
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,7 +25,6 @@ _NOT_POSTS = re.compile(
     r"|.*\.(md|py|r|rmd|sh|ipynb|ya?ml|toml|md5|sha\d+|crc|pdf|docx?|png|jpe?g|gif|webp|svg|mp4|mov)",
     re.IGNORECASE,
 )
-_POLL_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -68,11 +66,6 @@ def open_posts(file: Path) -> BinaryIO:
     if file == STANDARD_INPUT:
         return unpacked(io.BufferedReader(_Borrowed(sys.stdin.buffer)), name_of(file))
     return open_bytes(file)
-
-
-def open_growing(file: Path, origin: Origin, stop: threading.Event) -> BinaryIO:
-    """Open a file so that its end is a wait for more, until `stop` is set."""
-    return io.BufferedReader(_Growing(file, origin, stop))
 
 
 def read_in_memory(source: Any, origin: Origin) -> Iterator[Fields]:
@@ -121,34 +114,3 @@ class _Opened(io.RawIOBase):
         given, self._held = self._held[: len(buffer)], self._held[len(buffer) :]
         buffer[: len(given)] = given
         return len(given)
-
-
-class _Growing(io.RawIOBase):
-    def __init__(self, path: Path, origin: Origin, stop: threading.Event) -> None:
-        self._path, self._origin, self._stop = path, origin, stop
-        self._file = path.open("rb", 0)
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        while not (size := self._file.readinto(buffer)) and not self._stop.wait(_POLL_SECONDS):
-            if self._was_replaced():
-                # The writer may have added to the old file just before it was moved.
-                if size := self._file.readinto(buffer):
-                    break
-                self._origin.note("was emptied or replaced while it was followed, and was read again from its start.")
-                self._file.close()
-                self._file = self._path.open("rb", 0)
-        return size
-
-    def _was_replaced(self) -> bool:
-        try:
-            status = self._path.stat()
-        except FileNotFoundError:
-            return False
-        return not os.path.samestat(status, os.fstat(self._file.fileno())) or status.st_size < self._file.tell()
-
-    def close(self) -> None:
-        self._file.close()
-        super().close()

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
@@ -23,8 +23,6 @@ def describe_run(
 ) -> dict[str, Any]:
     from importlib.metadata import version
 
-    given = {name: value for name, value in asdict(options).items() if name not in _UNRECORDED}
-    given |= {"method": options.method_name, "exclude": options.keywords}
     return {
         "version": version("boun-ti"),
         "made": datetime.now(UTC).isoformat(timespec="seconds"),
@@ -36,14 +34,26 @@ def describe_run(
             "articles": len(index),
         },
         "inputs": list(map(_describe_file, inputs)),
-        "background": None if options.background is None else _describe_file(Path(options.background).expanduser()),
-        "options": json.loads(json.dumps(given, default=str)),
+        "background": describe_background(options),
+        "options": describe_options(options),
         "posts": account.as_dict(),
         "windows": windows,
     }
 
 
-def save_record(record: dict[str, Any], path: PathLike) -> None:
+def describe_options(options: TopicOptions) -> dict[str, Any]:
+    given = {name: value for name, value in asdict(options).items() if name not in _UNRECORDED}
+    given |= {"method": options.method_name, "exclude": options.keywords}
+    return json.loads(json.dumps(given, default=str))
+
+
+def describe_background(options: TopicOptions) -> dict[str, Any] | None:
+    return None if options.background is None else _describe_file(Path(options.background).expanduser())
+
+
+def save_record(record: dict[str, Any], path: PathLike, shown: Mapping[str, Any]) -> None:
+    """`shown` has the command's options that choose what is printed, such as the titles of --shares."""
+    record = record | {"options": record["options"] | shown}
     with replacing(path) as file:
         file.write(json.dumps(record, indent=2).encode() + b"\n")
 

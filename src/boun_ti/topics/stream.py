@@ -1,6 +1,6 @@
 """Topics of a stream, as each of its windows closes."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 from dataclasses import replace
 from typing import Any
 
@@ -10,24 +10,47 @@ from boun_ti.corpus.corpus import Corpus, Piece
 from boun_ti.corpus.windowed import WindowedPosts
 from boun_ti.errors import InputError
 from boun_ti.index.reader import StoredIndex
-from boun_ti.posts.account import Account
-from boun_ti.posts.follow import follow_posts
+from boun_ti.posts.follow.follower import follow_posts
+from boun_ti.posts.follow.options import Following
+from boun_ti.posts.follow.state import StreamState
 from boun_ti.posts.windows import plan_windows
 from boun_ti.topics.flags.standing import Baseline
 from boun_ti.topics.options import TopicOptions
+from boun_ti.topics.record import describe_background, describe_options
 from boun_ti.topics.timeline import RankedTimeline
 
 
-def follow_topics(index: StoredIndex, source: Any, options: TopicOptions, account: Account) -> Iterator[RankedTimeline]:
-    """Yield a timeline of one window, with all its groups, each time that one closes. `account` covers the stream."""
+def check_stream(options: TopicOptions) -> None:
+    if options.window is None:
+        raise InputError("--follow needs --window.")
     if options.scheduler is not None:
         raise InputError("--follow reads one stream, so it takes no --scheduler.")
-    whole, past = replace(options, window=None, step=None), Baseline()
-    for closed in follow_posts(source, options, account):
-        corpus = Corpus([Piece.of(closed.posts, index.language)], index.language, account)
+
+
+def follow_topics(
+    index: StoredIndex, source: Any, options: TopicOptions, state: StreamState, following: Following
+) -> Generator[RankedTimeline]:
+    """Yield a timeline of one window, with all its groups, each time that one closes. Their account is the stream's."""
+    check_stream(options)
+    setup = describe_options(options) | {"window": options.window_length, "step": options.step_length, "grace": None}
+    state.check_setup(setup | {"index": index.fingerprint, "background": describe_background(options)})
+    return _ranked_windows(index, source, options, state, following)
+
+
+def _ranked_windows(
+    index: StoredIndex, source: Any, options: TopicOptions, state: StreamState, following: Following
+) -> Generator[RankedTimeline]:
+    whole = replace(options, window=None, step=None)
+    past = Baseline.from_state(saved) if (saved := state.get("baseline")) else Baseline()
+    for closed in follow_posts(source, options, state, following):
+        corpus = Corpus([Piece.of(closed.posts, index.language)], index.language, state.account)
         groups = plan_windows(corpus.times, corpus.groups, whole)
         plan = replace(groups, starts=np.full(len(groups), closed.start), ends=np.full(len(groups), closed.end))
         posts = WindowedPosts(corpus, plan, options)
         if options.step_length == options.window_length:  # Sliding windows would count a repeat in each.
             posts.skip_repeats()
-        yield RankedTimeline.of(index, posts, options, past)
+        timeline = RankedTimeline.of(index, posts, options, past)
+        state.put("ranked", state.get("ranked", 0) + len(posts))
+        if state.path:
+            state.put("baseline", past.state())
+        yield timeline

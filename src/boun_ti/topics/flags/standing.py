@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -46,6 +47,21 @@ class Baseline:
 
     def __init__(self) -> None:
         self._stretches: deque[_Stretch] = deque(maxlen=PERIODS_REMEMBERED)
+
+    def state(self) -> Any:
+        """Return plain lists, from which `from_state` makes the same baseline."""
+        return [
+            (one.periods, one.votes.tolist(), *([_plain(part) for part in parts] for parts in (one.listed, one.shares)))
+            for one in self._stretches
+        ]
+
+    @classmethod
+    def from_state(cls, state: Any) -> Baseline:
+        baseline = cls()
+        for periods, votes, listed, shares in state:
+            tables = [[_table(part) for part in parts] for parts in (listed, shares)]
+            baseline._stretches.append(_Stretch(periods, np.array(votes, np.int64), *tables))
+        return baseline
 
     def open(self, starts: NDArray[np.int64], posts: NDArray[np.int64]) -> None:
         """Begin some more windows, numbered from 0. Groups with the same start share one period's votes, by posts."""
@@ -95,6 +111,14 @@ class Baseline:
                 is_backed=((new_posts - chance).clip(0) / size * weight).sum() >= LEAST_NEWS,
             )
         )
+
+
+def _plain(table: pl.DataFrame) -> Any:
+    return [(column.name, column.to_list(), str(column.dtype)) for column in table]
+
+
+def _table(plain: Any) -> pl.DataFrame:
+    return pl.DataFrame([pl.Series(name, values, getattr(pl, dtype)) for name, values, dtype in plain])
 
 
 def _news_first(rows: pl.DataFrame, top: int) -> pl.DataFrame:

@@ -1,7 +1,5 @@
 import io
-import json
 import os
-import signal
 import sys
 import threading
 import time
@@ -15,49 +13,37 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from boun_ti.errors import InputError
-from boun_ti.posts import follow
-from boun_ti.posts.account import Account
-from boun_ti.posts.follow import follow_posts
+from boun_ti.posts.follow import clock, follower
+from boun_ti.posts.follow.options import Following
+from boun_ti.posts.follow.state import open_state
 from boun_ti.posts.forms import tables
 from boun_ti.posts.options import SECOND, ReadOptions
 from boun_ti.posts.windows import plan_windows
+from tests.posts.follow.streams import START, followed, lines_at, posts_at, summary
 
-START = 1_351_200_000
 MINUTE = ReadOptions(window="1m")
 
 
-def posts_at(*seconds):
-    return [{"text": f"at {second}", "timestamp": START + second} for second in seconds]
-
-
-def lines_at(*seconds):
-    return "".join(json.dumps(post) + "\n" for post in posts_at(*seconds)).encode()
-
-
-def summary(window):
-    return window.start // SECOND - START, (window.posts.times // SECOND - START).tolist()
-
-
-def followed(source, **options):
-    account = Account()
-    windows = [*map(summary, follow_posts(source, ReadOptions(**{"window": "1m"} | options), account))]
-    assert account.read == account.used + account.skipped.total()
-    return windows, account
+def follow_posts(source, options, accounts=None):
+    with open_state(None) as state:
+        if accounts is not None:
+            accounts.append(state.account)
+        yield from follower.follow_posts(source, options, state, Following())
 
 
 def assert_replay_equals_batch(source, read, **options):
-    batch, account = read(source, **options), Account()
+    batch, account = read(source, **options), []
     plan = plan_windows(batch.posts.times, None, ReadOptions(**options))
     windows = follow_posts(source, ReadOptions(**options), account)
     assert [(window.start, window.end, window.posts.rows.tolist()) for window in windows] == [
         (plan.starts[n], plan.ends[n], batch.posts.rows[plan.posts(n)].tolist()) for n in range(len(plan))
     ]
-    assert account == batch.account
+    assert account == [batch.account]
 
 
 @pytest.fixture(autouse=True)
 def soon_quiet(monkeypatch):
-    monkeypatch.setattr(follow, "QUIET_SECONDS", 0.1)
+    monkeypatch.setattr(follower, "QUIET_SECONDS", 0.1)
 
 
 @pytest.fixture
@@ -104,7 +90,7 @@ def test_a_wrong_clock_makes_no_other_post_late(wrong, place):
 
 
 def test_a_window_of_a_pipe_closes_while_the_pipe_is_open(pipe):
-    with closing(follow_posts("-", MINUTE, Account())) as windows:
+    with closing(follow_posts("-", MINUTE)) as windows:
         pipe.write(lines_at(0, 10**8, 5, 75) + b'{"text": "half a li')
         assert summary(next(windows)) == (0, [0, 5])
         pipe.write(b'ne", "timestamp": %d}\n' % (START + 76))
@@ -124,35 +110,34 @@ def test_a_wrong_clock_before_a_silence_makes_no_post_late(pipe):
 
 
 def test_posts_that_are_not_chosen_still_close_windows(pipe):
-    with closing(follow_posts("-", ReadOptions(window="1m", match="at 0"), Account())) as windows:
+    with closing(follow_posts("-", ReadOptions(window="1m", match="at 0"))) as windows:
         pipe.write(lines_at(0, 80, 81, 82))
         assert summary(next(windows)) == (0, [0])
         pipe.close()
 
 
-def test_a_growing_table_is_followed_through_rotation_until_ctrl_c(saved):
-    def rows(*seconds):
-        return "".join(f"{START + second},at {second}\n" for second in seconds)
-
-    path, account = saved("timestamp,text\n" + rows(0, 1)), Account()
-    windows = follow_posts(path, MINUTE, account)
-    with path.open("a") as file:
-        file.write(rows(80))
-    assert summary(next(windows)) == (0, [0, 1])
-    path.write_text("timestamp,text\n" + rows(140, 141).rstrip())
-    assert summary(next(windows)) == (60, [80])
-    signal.raise_signal(signal.SIGINT)
-    assert [*map(summary, windows)] == [(120, [140, 141])]
-    assert (account.read, account.used) == (5, 5)
-    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
-
-
-def test_an_interrupted_iterable_gives_its_open_window():
+def test_an_interrupted_iterable_gives_its_open_window_and_then_the_interrupt():
     def source():
         yield from posts_at(0, 1)
         raise KeyboardInterrupt
 
-    assert followed(source())[0] == [(0, [0, 1])]
+    windows = follow_posts(source(), MINUTE)
+    assert summary(next(windows)) == (0, [0, 1])
+    with pytest.raises(KeyboardInterrupt):
+        next(windows)
+
+
+@pytest.mark.parametrize("copies", [1, 4])
+def test_pages_that_come_newest_first_lose_nothing(pipe, copies):
+    def write():
+        for newest in (600, 400, 200):
+            pipe.write(lines_at(*(second for second in range(newest, newest - 200, -20) for _ in range(copies))))
+            time.sleep(0.4)
+        pipe.close()
+
+    threading.Thread(target=write).start()
+    windows, account = followed("-", grace="5m")
+    assert (account.used, [start for start, _ in windows]) == (30 * copies, [*range(0, 601, 60)])
 
 
 def test_a_live_stream_cannot_wait_to_settle_its_dates(pipe):
@@ -162,7 +147,7 @@ def test_a_live_stream_cannot_wait_to_settle_its_dates(pipe):
 
 
 def test_a_fault_in_the_stream_comes_after_the_open_window(pipe):
-    windows = follow_posts("-", MINUTE, Account())
+    windows = follow_posts("-", MINUTE)
     pipe.write(lines_at(0, 80))
     assert summary(next(windows)) == (0, [0])
     pipe.write(b'{"text": "caf\xe9"}\n')
@@ -171,16 +156,11 @@ def test_a_fault_in_the_stream_comes_after_the_open_window(pipe):
         next(windows)
 
 
-def test_following_needs_a_window():
-    with pytest.raises(InputError, match="--window"):
-        next(follow_posts([], ReadOptions(), Account()))
-
-
 def test_memory_stays_flat():
     source = ({"text": "word " * 200, "timestamp": START + number // 10} for number in range(30_000))
     tracemalloc.start()
     try:
-        held = [tracemalloc.get_traced_memory()[0] for _ in follow_posts(source, MINUTE, Account())]
+        held = [tracemalloc.get_traced_memory()[0] for _ in follow_posts(source, MINUTE)]
     finally:
         tracemalloc.stop()
     # The texts come to 30 MB.
@@ -188,9 +168,9 @@ def test_memory_stays_flat():
 
 
 def test_the_wall_clock_closes_the_last_window_of_a_silent_stream(pipe, monkeypatch):
-    wall, account = [START + 2], Account()
-    monkeypatch.setattr(follow, "_now", lambda: wall[0] * SECOND)
-    with closing(follow_posts("-", MINUTE, account)) as windows:
+    wall = [START + 2]
+    monkeypatch.setattr(clock, "_now", lambda: wall[0] * SECOND)
+    with closing(follow_posts("-", MINUTE)) as windows:
         pipe.write(lines_at(1))
         threading.Timer(1, wall.__setitem__, (0, START + 500)).start()
         assert summary(next(windows)) == (0, [1])
@@ -202,14 +182,14 @@ def test_the_wall_clock_closes_the_last_window_of_a_silent_stream(pipe, monkeypa
 
 @pytest.mark.parametrize(("lag", "closes"), [(0, True), (30, False), (10**6, False)])
 def test_a_silence_waits_as_long_as_posts_have_lagged(lag, closes, monkeypatch):
-    clock = follow._StreamClock(MINUTE)
+    stream = clock.StreamClock(MINUTE)
     for wall in (lag + 1, lag + 2):
-        monkeypatch.setattr(follow, "_now", lambda wall=wall: (START + wall) * SECOND)
-        clock.advance(pl.Series([(START + wall - lag) * SECOND]))
-        clock.keep_up_with_wall()
-    monkeypatch.setattr(follow, "_now", lambda: (START + (80 if lag < 100 else 2 * lag)) * SECOND)
-    clock.keep_up_with_wall()
-    assert (clock.time >= (START + 70) * SECOND) == closes
+        monkeypatch.setattr(clock, "_now", lambda wall=wall: (START + wall) * SECOND)
+        stream.advance(pl.Series([(START + wall - lag) * SECOND]))
+        stream.hear_silence(1)
+    monkeypatch.setattr(clock, "_now", lambda: (START + (80 if lag < 100 else 2 * lag)) * SECOND)
+    stream.hear_silence(1)
+    assert (stream.time >= (START + 70) * SECOND) == closes
 
 
 def test_a_slow_table_is_not_judged_by_its_title(pipe):

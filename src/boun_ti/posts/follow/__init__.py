@@ -1,0 +1,1 @@
+"""Following pipes, growing files and folders, so that each post is counted once."""

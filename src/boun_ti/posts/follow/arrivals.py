@@ -1,0 +1,103 @@
+"""The new records of any source, as they come."""
+
+import time
+from collections.abc import Generator, Iterator, Sized
+from contextlib import closing
+from itertools import groupby
+from pathlib import Path
+from queue import Empty
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from boun_ti.posts.ahead import Ahead
+from boun_ti.posts.follow.ledger import Reading
+from boun_ti.posts.follow.listing import Listing, is_pipe
+from boun_ti.posts.follow.options import Following
+from boun_ti.posts.follow.state import StreamState
+from boun_ti.posts.follow.watching import MAGIC_BYTES, WatchedFiles, is_read_whole
+from boun_ti.posts.forms.streams import read_stream
+from boun_ti.posts.options import ReadOptions
+from boun_ti.posts.origin import Origin
+from boun_ti.posts.reader import timed_records
+from boun_ti.posts.sources import name_of, open_posts, paths_of, read_in_memory
+
+_POLL_SECONDS, _LONGEST_POLL_SECONDS = 0.1, 5.0
+_LAST_WAIT_SECONDS = 1.0
+_FRAMES_AHEAD = 2
+
+
+class Arrival(NamedTuple):
+    records: pl.DataFrame | None = None
+    is_backlog: bool = False  # more is known to be waiting, which may be older
+    silence: float = 0  # the seconds for which nothing has come
+
+
+def has_an_end(source: Any) -> bool:
+    """Tell an input that is whole from one that may go on, in this run or the next."""
+    if (paths := paths_of(source)) is None:
+        return isinstance(source, Sized)
+    if any(path.expanduser().is_dir() for path in paths) or not (last := paths[-1].expanduser()).is_file():
+        return False
+    with last.open("rb") as file:
+        return is_read_whole(file.read(MAGIC_BYTES))
+
+
+def arrivals(source: Any, options: ReadOptions, state: StreamState, following: Following) -> Generator[Arrival]:
+    """End with the input, or once `following.stop` is set."""
+    if (paths := paths_of(source)) is None:
+        origin = Origin("The input", options, state.account, live=not isinstance(source, Sized))
+        yield from _of_pipe(timed_records(read_in_memory(source, origin), origin), state, following)
+        return
+    runs = [(are_pipes, list(run)) for are_pipes, run in groupby(dict.fromkeys(paths), is_pipe)]
+    for number, (are_pipes, run) in enumerate(runs, 1):
+        if not are_pipes:
+            is_whole = has_an_end(run) or number < len(runs)
+            with closing(WatchedFiles(Listing(run, state), options, state)) as files:
+                yield from _of_files(files, is_whole, state, following)
+        for pipe in run if are_pipes else ():
+            origin = Origin(name_of(pipe), options, state.account, live=True)
+            yield from _of_pipe(_read_pipe(pipe, origin), state, following)
+
+
+def _of_files(files: WatchedFiles, is_whole: bool, state: StreamState, following: Following) -> Iterator[Arrival]:
+    last_arrival, last_cost = time.monotonic(), 0.0
+    while True:
+        is_last, started = is_whole or following.finish or following.stop.is_set(), time.monotonic()
+        for records in files.catch_up():
+            if len(records):
+                yield Arrival(records, is_backlog=True)
+                last_arrival = time.monotonic()
+        if is_last:
+            break
+        cost = time.monotonic() - started
+        yield Arrival(silence=max(started - last_arrival, 0))
+        # Looking at a huge folder, or at a file that is written anew each time, takes at most half a core.
+        following.stop.wait(min(max(min(cost, last_cost), _POLL_SECONDS), _LONGEST_POLL_SECONDS))
+        last_cost = cost
+    if is_whole or following.finish or not state.path:
+        yield from (Arrival(records, is_backlog=True) for records in files.finish(is_whole or following.finish))
+
+
+def _read_pipe(pipe: Path, origin: Origin) -> Iterator[pl.DataFrame]:
+    with open_posts(pipe.expanduser()) as stream:
+        yield from timed_records(read_stream(stream, origin), origin)
+
+
+def _of_pipe(frames: Iterator[pl.DataFrame], state: StreamState, following: Following) -> Iterator[Arrival]:
+    reading = Reading(state, "-") if state.path else None
+    last_arrival, deadline = time.monotonic(), None
+    with Ahead(frames, _FRAMES_AHEAD) as ready:
+        # What was sent before the stop belongs to the open windows, and cannot be read again.
+        while deadline is None or time.monotonic() < deadline:
+            try:
+                records = ready.within(_POLL_SECONDS)
+            except Empty:
+                yield Arrival(silence=time.monotonic() - last_arrival)
+            except StopIteration:
+                return
+            else:
+                yield Arrival(reading.new_records(records) if reading else records, is_backlog=False)
+                last_arrival = time.monotonic()
+            if deadline is None and following.stop.is_set():
+                deadline = time.monotonic() + _LAST_WAIT_SECONDS

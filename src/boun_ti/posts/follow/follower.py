@@ -1,0 +1,71 @@
+"""Windows of a stream, each as it closes."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from typing import Any
+
+import polars as pl
+
+from boun_ti.errors import InputError
+from boun_ti.posts.follow.arrivals import Arrival, arrivals, has_an_end
+from boun_ti.posts.follow.clock import NEVER, StreamClock
+from boun_ti.posts.follow.ledger import forget_old_records
+from boun_ti.posts.follow.open_windows import ClosedWindow, OpenWindows
+from boun_ti.posts.follow.options import Following
+from boun_ti.posts.follow.state import StreamState
+from boun_ti.posts.options import ReadOptions
+from boun_ti.posts.selection import select_posts
+
+QUIET_SECONDS = 1.0
+
+
+def follow_posts(source: Any, options: ReadOptions, state: StreamState, following: Following) -> Iterator[ClosedWindow]:
+    """Yield each window once the stream's clock is past its end and grace. It is done with when the next is asked for.
+
+    At the end, or on a stop, a fault or Ctrl-C, the open windows are yielded too, unless a state file keeps them.
+    """
+    clock, windows = StreamClock(options, state.get("clock")), OpenWindows(options, state)
+    is_final = following.finish or has_an_end(source)
+
+    def is_suspended() -> bool:
+        return bool(state.path) and following.stop.is_set()
+
+    def closed(also_open: bool = False) -> Iterator[ClosedWindow]:
+        while not is_suspended() and (window := windows.take_next(also_open)):
+            yield window
+            forget_old_records(state, window.start)
+            state.commit()
+
+    try:
+        with closing(arrivals(source, options, state, following)) as stream:
+            for arrival in stream:
+                if _take_in(arrival, clock, windows, options, state):
+                    state.put("clock", clock.state())
+                    state.commit()
+                if arrival.is_backlog and is_suspended():
+                    break
+                if not arrival.is_backlog:
+                    yield from closed()
+    except (InputError, KeyboardInterrupt):
+        # A stream cannot be read again, so the posts before its end are not thrown away.
+        if not state.path:
+            yield from closed(also_open=True)
+        raise
+    yield from closed(also_open=is_final or not state.path)
+    state.commit()
+
+
+def _take_in(
+    arrival: Arrival, clock: StreamClock, windows: OpenWindows, options: ReadOptions, state: StreamState
+) -> bool:
+    """Tell whether there is anything to commit."""
+    if arrival.records is not None:
+        # Posts that are not chosen tell the time too, or a rare --match would hold its windows open.
+        limits = clock.advance(arrival.records["time"]) - options.grace_length
+        records = arrival.records.with_columns(limit=pl.lit(-NEVER) if arrival.is_backlog else pl.Series(limits))
+        windows.add(select_posts(records, state.account.read, options, state.account))
+    elif arrival.silence >= QUIET_SECONDS:
+        clock.hear_silence(arrival.silence)
+    if not arrival.is_backlog:
+        windows.close_until(clock.time - options.grace_length)
+    return arrival.records is not None
