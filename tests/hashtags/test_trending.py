@@ -1,6 +1,7 @@
 from datetime import timedelta
 from zoneinfo import ZoneInfo
 
+import numpy as np
 import pytest
 
 from boun_ti.errors import InputError
@@ -131,6 +132,35 @@ def test_a_surge_of_the_whole_archive_lifts_only_what_is_new_or_gains_share():
     source = crowd(SURGE) + posts(["b"], "#quake", 0, [0] * 30 + [20] * 3, HOUR)
     source += posts(["c"], "#help", 0, [1] * 30 + [70] * 3 + [1] * 20, HOUR)
     assert spans(source) == [(tag, START + 30 * HOUR, START + 33 * HOUR) for tag in ("help", "quake")]
+
+
+RHYTHMS = {
+    "an evening peak": [2] * 17 + [10, 40, 90, 60, 20, 6, 3],
+    "silent nights": [0] * 14 + [1, 3, 10, 30, 60, 60, 30, 10, 3, 1],
+    "two rush hours": [3] * 7 + [50, 70] + [6] * 8 + [60, 90, 30] + [3] * 4,
+}
+
+
+def by_chance(tag, rates, seed):
+    return posts(["a"], tag, 0, np.random.default_rng(seed).poisson(rates).tolist(), HOUR)
+
+
+@pytest.mark.parametrize("rhythm", RHYTHMS)
+@pytest.mark.parametrize(("days", "share"), [(2, 0.1), (2, 0.33), (5, 0.05), (5, 0.33), (5, 0.5), (5, 1), (12, 0.33)])
+def test_the_daily_rhythm_alone_makes_no_burst(rhythm, days, share):
+    rates = 2 * np.tile(RHYTHMS[rhythm], days)
+    assert spans(by_chance("#steady", share * rates, 0) + by_chance("", (1 - share) * rates, 1)) == []
+
+
+@pytest.mark.parametrize("rhythm", RHYTHMS)
+def test_under_a_daily_rhythm_a_gain_in_share_and_a_nightly_show_still_burst(rhythm):
+    rates = np.tile(RHYTHMS[rhythm], 5)
+    gains = np.where(np.arange(120) // 24 == 3, 1, 0.1)
+    source = by_chance("", 2 * rates, 0) + by_chance("#rises", gains * rates, 1)
+    source += by_chance("#show", 80 * (np.arange(120) % 24 == 21), 2)
+    found = spans(source, window="1h")
+    assert {start.date() for tag, start, _ in found if tag == "rises"} == {day(3).date()}
+    assert sum(tag == "show" for tag, *_ in found) == 5
 
 
 def test_the_hashtag_that_an_archive_was_collected_by_bursts_with_it():

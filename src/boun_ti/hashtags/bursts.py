@@ -80,13 +80,18 @@ def slides_bursts(series: Series) -> list[Period]:
     return periods
 
 
-def adaptive_bursts(series: Series, min_posts: int) -> list[Period]:
-    """Return the periods around peaks that are both high and too large for chance, the highest peak first."""
+def adaptive_bursts(series: Series, min_posts: int, rhythm: NDArray[np.float64] | None = None) -> list[Period]:
+    """Return the periods around peaks that are both high and too large for chance, the highest peak first.
+
+    `rhythm` is the level of each bin at its time of day. A bin that does not double it counts for nothing.
+    """
     periods = []
+    rhythm = np.zeros(len(series.bins)) if rhythm is None else rhythm
     bins, counts = series.bins.tolist(), series.counts.tolist()
+    unusual = np.where(series.counts > 2 * rhythm, series.counts, 0).tolist()
     seen, in_burst = np.zeros(len(bins), np.bool_), np.zeros(len(bins), np.bool_)
     for at in _highest_first(series, RATIO * LOWEST_LEVEL):
-        if seen[at]:
+        if seen[at] or counts[at] < RATIO * rhythm[at]:
             continue
         nearby = np.sort(series.around(bins[at], REACH))  # np.median takes several times as long
         usual = float(nearby[len(nearby) // 2] + nearby[(len(nearby) - 1) // 2]) / 2
@@ -94,10 +99,11 @@ def adaptive_bursts(series: Series, min_posts: int) -> list[Period]:
         if counts[at] < RATIO * level:
             continue
         floor = max(2 * level, PERIOD_SHARE * counts[at])
-        low, joins_earlier = _spread(bins, counts, in_burst, at, -1, floor)
-        high, joins_later = _spread(bins, counts, in_burst, at, 1, floor)
+        low, joins_earlier = _spread(bins, unusual, in_burst, at, -1, floor)
+        high, joins_later = _spread(bins, unusual, in_burst, at, 1, floor)
         seen[low : high + 1] = True
         posts, expected = sum(counts[low : high + 1]), level * (bins[high] + 1 - bins[low])
+        expected += np.maximum(rhythm[low : high + 1] - level, 0).sum()
         if joins_earlier or joins_later:  # the run-up or the tail of a larger burst, not an event of its own
             in_burst[low : high + 1] = True
         elif posts >= max(min_posts, expected) and posts * math.log(posts / expected) - posts + expected >= SURPRISE:

@@ -18,6 +18,7 @@ from boun_ti.hashtags.bins import Bins, plan_bins
 from boun_ti.hashtags.bursts import Period, Series, adaptive_bursts, rides_a_surge, slides_bursts
 from boun_ti.hashtags.classes import classify, shares_around
 from boun_ti.hashtags.options import HashtagOptions
+from boun_ti.hashtags.rhythm import rhythm_levels
 from boun_ti.posts.batch import NO_TIME
 from boun_ti.posts.options import ReadOptions
 from boun_ti.text.languages import Language, spell
@@ -152,7 +153,7 @@ def _bursts_of(whole: Burst, bins: Bins | None, archive: Series | None, options:
 def _adaptive_periods(series: Series, bins: Bins, archive: Series, options: HashtagOptions) -> list[Period]:
     """Find bursts on the archive's clock, and return them on the real one."""
     collected = _as_collected(series, bins)
-    found = adaptive_bursts(collected, options.min_posts)
+    found = adaptive_bursts(collected, options.min_posts, rhythm_levels(series, bins))
     periods = []
     for period in found:
         if not rides_a_surge(period, collected, archive, found):
