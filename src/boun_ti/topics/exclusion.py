@@ -17,18 +17,25 @@ _ENGLISH_PLURALS = (
     ("(s|x|z|ch|sh|o)$", r"\1es"),
     ("([aeiou]z)$", r"\1zes"),
     ("([^aeiou])y$", r"\1ies"),
-    ("fe?$", "ves"),
+    ("(ea|oa|ie|hoo|[aeo]l|ar)f$", r"\1ves"),
+    ("(kni|li|wi)fe$", r"\1ves"),
     ("sis$", "ses"),
-    ("(?<!hu)man$", "men"),
+    (r"(^|wo|\w{3})(?<!hu)man$", r"\1men"),
     ("child$", "children"),
     ("person$", "people"),
     ("^(t|f|g)oo(th|t|se)$", r"\1ee\2"),
     ("^(m|l)ouse$", r"\1ice"),
     ("^ox$", "oxen"),
-    (r"(\w{3})(um|on)$(?<!son)(?<!ton)", r"\1a"),
-    (r"(\w{3})us$", r"\1i"),
-    (r"(\w{3})[ei]x$", r"\1ices"),
+    ("^(bacteri|curricul|dat|medi|memorand|millenni|referend|spectr|stadi|strat|symposi)um$", r"\1a"),
+    ("^(automat|criteri|mitochondri|phenomen)on$", r"\1a"),
+    ("^(alumn|cact|foc|fung|nucle|octop|radi|stimul|syllab|termin)us$", r"\1i"),
+    ("^(append|ind|matr|vert|vort)[ei]x$", r"\1ices"),
 )
+# Each looks like the plural of another word.
+_SINGULARS = {
+    *("alas", "andes", "angeles", "as", "atlas", "bias", "brussels", "does", "gas", "has", "his", "is", "james"),
+    *("lens", "los", "mars", "means", "news", "paris", "series", "species", "this", "us", "wales", "was", "yes"),
+}
 
 
 class Exclusion:
@@ -60,13 +67,16 @@ class Exclusion:
                 forms = self._forms(word)
                 is_form = np.array([spelling in forms for spelling in spellings], np.bool_)
                 starts = starts[is_form[tokens.ids[starts + step]]]
+                # AIDS and CBS are no plurals, though NGOs is.
+                found = zip(tokens.ids[starts + step].tolist(), owners[starts].tolist(), strict=True)
+                starts = starts[[terms[term] == word or terms[term].upper() not in texts[row] for term, row in found]]
             excluded[owners[starts]] = True
         return excluded
 
     def _forms(self, word: str) -> set[str]:
         if self._language.code != "en":
             return set(self._language.stem([word]))
-        return {word, *(re.sub(ending, plural, word, count=1) for ending, plural in _ENGLISH_PLURALS)}
+        return {word} | {re.sub(ending, plural, word, count=1) for ending, plural in _ENGLISH_PLURALS} - _SINGULARS
 
     def _tokenize(self, texts: Strings) -> Tokens:
         from boun_ti.text.tokenizer import tokenize
