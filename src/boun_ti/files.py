@@ -5,9 +5,12 @@ import io
 import lzma
 import os
 import re
+import shutil
+import tempfile
 import zlib
 from bz2 import BZ2File
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -16,7 +19,7 @@ from boun_ti.errors import InputError
 PathLike = str | os.PathLike[str]
 
 _BUFFER_BYTES = 1 << 18
-_HIDDEN = re.compile(r"\.|lost\+found$|System Volume Information$|\$RECYCLE\.BIN$")
+HIDDEN = re.compile(r"\.|__MACOSX$|lost\+found$|System Volume Information$|\$RECYCLE\.BIN$")
 _MAGIC_BYTES = {
     "gzip": (b"\x1f\x8b",),
     "bzip2": tuple(b"BZh%d%s" % (level, mark) for level in range(1, 10) for mark in (b"1AY&SY", b"\x17rE8P\x90")),
@@ -50,7 +53,7 @@ def _files_under(folder: Path) -> list[Path]:
             continue
         seen.add(place)
         try:
-            entries = sorted(path for path in current.iterdir() if not _HIDDEN.match(path.name))
+            entries = sorted(path for path in current.iterdir() if not HIDDEN.match(path.name))
         except OSError as error:
             raise InputError(f"{current} cannot be read: {error.strerror}.") from error
         files += filter(Path.is_file, entries)
@@ -78,6 +81,18 @@ def unpacked(file: Any, name: str) -> BinaryIO:
     if compression is None:
         return file
     return io.BufferedReader(_Unpacker(file, compression, name), _BUFFER_BYTES)
+
+
+@contextmanager
+def seekable(stream: Any) -> Iterator[Any]:
+    """Give the stream, or a copy on disk if it is a pipe or is being unpacked."""
+    if stream.seekable():
+        yield stream
+        return
+    with tempfile.TemporaryFile() as copy:
+        shutil.copyfileobj(stream, copy)
+        copy.seek(0)
+        yield copy
 
 
 def packed_position(stream: Any) -> int:

@@ -7,7 +7,7 @@ import pytest
 from boun_ti.errors import InputError
 from boun_ti.posts.account import Account
 from boun_ti.posts.batch import PostBatch
-from boun_ti.posts.forms import blocks
+from boun_ti.posts.formats import blocks
 from boun_ti.posts.options import ReadOptions
 from boun_ti.posts.reader import read_posts
 from boun_ti.posts.windows import to_datetime

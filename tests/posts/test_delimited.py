@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from boun_ti.posts.forms import blocks
+from boun_ti.posts.formats import blocks
 
 ROWS = [
     ["id", "created_at", "text", "user"],
@@ -117,7 +117,7 @@ def test_one_column_needs_no_header(saved, read):
         ("text,body\na,b\n", {}, "several columns that could be the text: text, body. Name one with --text-column"),
         ("text,text\na,b\n", {}, "several columns that could be the text"),
         ("clean_text,raw_text\na,b\n", {}, "several columns that could be the text"),
-        ("1,a b,c d\n2,e f,g h\n", {}, "its text may be in column 2, 3. Give one with --text-column"),
+        ("1,a b,c d\n2,e f,g h\n", {}, "could be the text: 2, 3. Name one with --text-column"),
         ("id,text\n1,a\n", {"text_column": "msg"}, "has no column 'msg'. It has: id, text."),
         ("id,text\n1,a\n", {"window": "1h"}, "has no time column. It has: id, text. Name one with --time-column"),
         ("text,user_created\na,2012-10-25\n", {"window": "1h"}, "has no time column"),
@@ -138,7 +138,7 @@ def test_options_name_columns_in_any_case_or_by_number(saved, read):
 
 def test_a_lone_likely_name_is_used_and_noted(saved, read):
     result = read(saved("UserName,OriginalTweet\nann,one\n"))
-    assert result.texts == ["one"] and "OriginalTweet" in result.notes
+    assert result.texts == ["one"] and "The text is from 'OriginalTweet'." in result.account.lines()
 
 
 def test_a_column_name_is_never_a_pattern(saved, read):
@@ -155,7 +155,7 @@ def test_plain_text_has_no_times(saved, refusal):
 
 
 def test_twarc_csv_line_breaks_are_restored(saved, read):
-    assert read(saved("id,conversation_id,author_id,text\n1,1,1,one\\ntwo\n")).texts == ["one\ntwo"]
+    assert read(saved("conversation_id,author_id,__twarc.url,text\n1,1,1,one\\ntwo\n")).texts == ["one\ntwo"]
 
 
 def test_quotes_at_the_ends_of_two_posts_do_not_join_rows_that_start_with_ids_or_times(saved, read):
@@ -215,7 +215,7 @@ def test_a_table_saved_again_by_a_spreadsheet_that_expected_semicolons_is_read(l
 
 
 @pytest.mark.parametrize(
-    "content", ["user,posts,caption\nann,5,a b\nbob,7,c d\n", "tweet,about\nhttps://a.b/1,a b\nhttps://a.b/2,c d\n"]
+    "content", ["user,posts,about\nann,5,a b\nbob,7,c d\n", "tweet,about\nhttps://a.b/1,a b\nhttps://a.b/2,c d\n"]
 )
 def test_counts_and_links_are_not_taken_for_the_text(content, saved, refusal):
     assert "--text-column" in refusal(saved(content))

@@ -96,7 +96,7 @@ def test_missing_texts_are_counted_and_keep_their_rows(kind, read):
 
 
 def test_half_an_emoji_does_not_lose_a_text(read):
-    assert read(["cut \ud83d"]).texts == ["cut ?"]
+    assert read(["cut \ud83d"]).texts == ["cut \ufffd"]
     assert read([{"text": "cut \ud83d"}]).texts == ["cut \ufffd"]
 
 
@@ -180,18 +180,12 @@ def test_an_unusable_file_is_named_with_the_cause(content, cause, saved, refusal
     assert message.startswith(str(path)) and cause in message
 
 
-def test_a_zip_file_is_told_what_to_unpack(tmp_path, refusal):
-    with zipfile.ZipFile(tmp_path / "archive.zip", "w") as archive:
-        archive.writestr("data/tweets.js", "[]")
-    assert "Unpack it" in refusal(tmp_path / "archive.zip")
-
-
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
         (b'event: update\ndata: {"content": "one"}\n', "server-sent events"),
         (b"{\\rtf1\\ansi one}", "rich text"),
-        (b"posts.csv".ljust(257, b"\0") + b"ustar\0", "tar archive"),
+        (b"posts.csv".ljust(257, b"\0") + b"ustar\0", "archive that is damaged"),
     ],
 )
 def test_a_wrapping_is_never_read_as_posts(content, cause, saved, refusal):
@@ -234,7 +228,7 @@ def test_odd_pandas_columns_are_read_or_refused(read, refusal):
     assert read(pd.DataFrame({"record": [{"a": 1}, {"a": [1]}], "text": ["a", "b"]})).texts == ["a", "b"]
     assert read(pd.Series([{"text": "a"}])).texts == ["a"]
     assert "several columns" in refusal(pd.DataFrame([["a", "b"]], columns=["text", "text"]))
-    assert "no text in" in refusal(pd.DataFrame({"text": [["a", "b"]]}))
+    assert "not a text, in" in refusal(pd.DataFrame({"text": [["a", "b"]]}))
 
 
 @pytest.mark.parametrize("kind", [pd.DataFrame, pl.DataFrame, list])
@@ -254,6 +248,18 @@ def test_sheets_that_go_on_are_read_and_those_that_describe_are_not(tmp_path, re
     )
     result = read(path, window="1d")
     assert (result.texts, result.account.read) == (["a b", "c d", "e f"], 3)
+
+
+def test_of_a_makers_workbook_only_its_sheets_of_posts_are_read_and_each_post_once(tmp_path, read):
+    edges = [["Vertex 1", "Vertex 2", "Tweet"], ["ann", "bo", "one"], ["ann", "cy", "one"], ["bo", "ann", "one"]]
+    words = [["Word", "Tweet"], ["rain", "A post with the word"]]
+    result = read(write_sheets(tmp_path / "posts.xlsx", Edges=edges, Words=words, Series=edges))
+    assert (result.texts, result.account.skipped) == (["one", "one"], {"repeated": 4})
+
+
+def test_a_sheet_of_prose_needs_no_usual_name(tmp_path, read):
+    posts = [["n", "Beitrag"], [1, "one two three"], [2, "four five six"]]
+    assert len(read(write_sheets(tmp_path / "posts.xlsx", Sums=[["a", "b"], [1, 2], [3, 4]], Posts=posts)).texts) == 2
 
 
 def test_a_sheet_with_each_row_in_one_cell_is_read(tmp_path, read):

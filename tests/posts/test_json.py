@@ -4,10 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from boun_ti.posts.account import Account
-from boun_ti.posts.forms import json_documents
-from boun_ti.posts.options import ReadOptions
-from boun_ti.posts.origin import Origin
+from boun_ti import json_text
+from boun_ti.posts.formats import streams
 
 AWKWARD = st.text('ab"\\{}[],: \n\t/é🙂\x01')
 VALUES = st.recursive(
@@ -43,8 +41,13 @@ def test_a_document_may_be_cut_anywhere(records, size, layout):
     parts = {"array": [records], "arrays": [records[:1], [], records[1:]], "objects": records}[layout]
     data = "\n".join(json.dumps(part, indent=1) for part in parts).encode()
     chunks = (data[start : start + size] for start in range(0, len(data), size))
-    lines = b"".join(json_documents.as_lines(chunks, Origin("x", ReadOptions(), Account()))).splitlines()
-    assert repr([json.loads(line) for line in lines if line.strip()]) == repr(records)
+    values = [
+        value
+        for part in json_text.small_documents(chunks, "x", 1 << 20)
+        for value in json_text.lenient_values(part.decode(), "x")
+    ]
+    found = [record for value in values for record in (value if isinstance(value, list) else [value])]
+    assert found == json_text.lenient_values(json.dumps(records), "x")[0]
 
 
 @pytest.mark.parametrize("broken", ["", '{"text": "cut\n'])
@@ -59,10 +62,20 @@ def test_large_records_keep_their_late_and_nested_fields(broken, saved, read, sm
 
 
 def test_a_page_too_big_to_hold_is_streamed(saved, read, small_blocks, monkeypatch):
-    monkeypatch.setattr(json_documents, "_LARGEST_WHOLE_PAGE", 500)
-    monkeypatch.setattr(json_documents, "MAX_RECORD_BYTES", 1_000)
-    page = {"@context": ["a", {"items": []}], "orderedItems": [{"text": str(n)} for n in range(200)], "last": [1]}
-    assert read(saved(json.dumps(page, indent=1) * 2)).texts == [str(n) for n in range(200)] * 2
+    monkeypatch.setattr(streams, "MAX_RECORD_BYTES", 3_000)
+    page = {"@context": ["a", {"items": []}], "orderedItems": [{"text": str(n)} for n in range(400)], "last": [1]}
+    assert read(saved(json.dumps(page, indent=1) * 2)).texts == [str(n) for n in range(400)] * 2
+
+
+def test_the_parts_of_a_page_too_big_to_hold_keep_its_privacy(saved, read, small_blocks, monkeypatch):
+    monkeypatch.setattr(streams, "MAX_RECORD_BYTES", 3_000)
+    monkeypatch.setattr(json_text, "PIECE_BYTES", 300)
+    messages = [{"date_unixtime": "1714989780", "text": ["a", {"text": str(n)}]} for n in range(200)]
+    chats = [{"name": kind, "type": kind, "messages": messages} for kind in ("personal_chat", "public_channel") * 2]
+    export = {"contacts": {"list": [{"a": 1}, {"a": 2}]}, "chats": {"list": chats}, "left_chats": {"list": chats[:1]}}
+    result = read(saved(json.dumps(export, indent=1)), by="name")
+    assert (result.texts, result.account.skipped) == ([f"a{n}" for n in range(200)] * 2, {"private": 600})
+    assert {*result.posts.groups.tolist()} == {"public_channel"}
 
 
 @pytest.mark.parametrize(
@@ -174,8 +187,8 @@ def test_mastodons_inline_tags_do_not_split_words(saved, read):
     content = '<p>Big<br>Bird <a href="x">#<span>de</span>bate</a></p><p>3 &lt; 4</p>'
     boost = {"content": "", "spoiler_text": "", "reblog": {"content": content, "language": "de"}}
     announce = {"type": "Announce", "actor": "a", "object": "https://example.org/1"}
-    result = read(saved([{"content": content}, boost, announce, {"content": "a <b> c"}]))
-    assert result.texts == ["Big\nBird #debate\n3 &lt; 4"] * 2 + ["a <b> c"]
+    result = read(saved([{"content": content}, boost, announce, {"content": "a < b > c"}]))
+    assert result.texts == ["Big\nBird #debate\n3 &lt; 4"] * 2 + ["a < b > c"]
     assert (result.account.skipped, result.account.languages) == ({"repost without text": 1}, {"de": 1})
 
 
@@ -190,7 +203,7 @@ def test_a_short_file_that_starts_with_a_log_line_is_still_json(saved, read):
 
 
 def test_an_option_that_names_an_object_is_told_to_name_a_field(saved, refusal):
-    assert "such as user.NAME" in refusal(saved([{"text": "one", "user": {"name": "ann"}}]), by="user")
+    assert "--by one of its fields: user.name" in refusal(saved([{"text": "one", "user": {"name": "ann"}}]), by="user")
 
 
 def test_joined_files_may_spell_their_names_differently(saved, read):

@@ -6,8 +6,9 @@ import sys
 import zipfile
 
 import pytest
+import xlsxwriter
 
-from boun_ti.posts.forms import workbooks
+from boun_ti.posts.formats import workbooks
 
 MEGABYTE = 1 << 20
 READ_AND_MEASURE = """
@@ -46,7 +47,7 @@ def test_each_limit_is_refused_within_a_memory_cap(saved):
         (endless(b"date,text\n2012-10-25,", b'"'), "more than 16 MB"),
         (endless(b"", b"["), "1,000 levels"),
         (b'{"text": "a"}\n{"a": ' + b"[" * MEGABYTE + b"]" * MEGABYTE + b"}\n", "1,000 levels"),
-        (b"{%s}\n" % b",".join(b'"%d text": 1' % name for name in range(2_000)), "512 fields"),
+        (b"{%s}\n" % b",".join(b'"%d text": 1' % name for name in range(20_000)), "16,384 fields"),
         (b"date,text" + b",a" * 20_000 + b"\n", "16,384 columns"),
         (b"date,text\n" + b"".join(b"%d,a\n" % (10**9 + n * 10**5) for n in range(30_000)), "1,000,000 windows"),
     ]
@@ -63,6 +64,23 @@ def test_input_just_within_the_limits_is_read(saved, read):
     deep = b'{"text": "one", "a": ' + b"[" * 900 + b"]" * 900 + b"}\n"
     long = b'{"text": "two", "a": "' + b"a" * (15 * MEGABYTE) + b'"}\n'
     assert read(saved(deep + long)).texts == ["one", "two"]
+
+
+@pytest.mark.parametrize("cell", ["XFD1048576", "T1048576"])
+def test_a_stray_cell_far_from_a_table_is_refused_before_the_sheet_is_held(cell, tmp_path, refusal):
+    with xlsxwriter.Workbook(tmp_path / "posts.xlsx") as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write_column("A1", ["text", "one"])
+        sheet.write(cell, "x")
+    assert f"stray cell far from its table, at {cell}" in refusal(tmp_path / "posts.xlsx")
+
+
+def test_a_far_cell_that_is_only_formatted_does_no_harm(tmp_path, read):
+    with xlsxwriter.Workbook(tmp_path / "posts.xlsx") as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write_column("A1", ["text", "one"])
+        sheet.write_blank("XFD1048576", None, workbook.add_format({"bold": True}))
+    assert read(tmp_path / "posts.xlsx").texts == ["one"]
 
 
 def test_a_workbook_is_judged_by_its_unpacked_size(tmp_path, refusal, monkeypatch):

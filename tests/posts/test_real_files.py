@@ -41,8 +41,10 @@ def twarc(path):
 def jetstream(path):
     for event in records(path):
         commit = event.get("commit", {})
-        if commit.get("collection") == "app.bsky.feed.post" and commit.get("record", {}).get("text"):
-            yield commit["record"]["text"], datetime.fromtimestamp(event["time_us"] / 1e6, UTC)
+        record = commit.get("record", {})
+        text = record.get("text") or record.get("embed", {}).get("external", {}).get("title")
+        if commit.get("collection") == "app.bsky.feed.post" and text:
+            yield text, datetime.fromtimestamp(event["time_us"] / 1e6, UTC)
 
 
 def bluesky(path):

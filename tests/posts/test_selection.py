@@ -20,8 +20,8 @@ POSTS = [
         ({"since": "2012-10-25T11:00Z", "timezone": "+02:00"}, [3, 4], "outside the period"),
         ({"match": r"\bDEBATE\b"}, [0, 1, 2], "no match"),
         ({"match": "at&t|café"}, [0, 3], "no match"),
-        ({"language": "en"}, [0, 1], "other language"),
-        ({"language": "ES, tr"}, [2, 3], "other language"),
+        ({"language": "en"}, [0, 1, 4], "other language"),
+        ({"language": "ES, tr"}, [2, 3, 4], "other language"),
         ({"reposts": "drop"}, [0, 2, 3, 4], "repost"),
     ],
 )
@@ -42,14 +42,36 @@ def test_a_column_may_mark_reposts(saved, read):
 def test_other_declared_languages_are_kept_and_get_their_wiki(read):
     lines = read(POSTS).account.lines("en")
     assert lines[0] == "Read 5 records, used 5."
-    assert "1 (tr: 1)" in lines[1] and "--wiki trwiki" in lines[1]
+    assert "1 (tr: 1)" in lines[-1] and "--wiki trwiki" in lines[-1]
 
 
 def test_accounts_add_up(read):
     total = Account()
     total.add(read(POSTS, reposts="drop").account)
     total.add(read(POSTS, match="debate").account)
-    assert total.lines() == ["Read 10 records, used 7, skipped 3 (no match: 2, repost: 1)."]
+    assert total.lines() == [
+        "Read 10 records, used 7, skipped 3 (no match: 2, repost: 1).",
+        "The text is from 'text' and the time from 'date'.",
+    ]
+
+
+def test_many_notes_of_one_kind_hide_none_of_another(tmp_path, saved, read):
+    for number in range(9):
+        saved("", f"chart{number}.png")
+    saved("date,text\nsoon,one\n", "posts.csv")
+    lines = "\n".join(read(tmp_path).account.lines())
+    assert lines.count("left out") == 3 and "6 more like that" in lines and "cannot be read, such as 'soon'" in lines
+
+
+def test_a_post_is_dropped_only_when_it_is_surely_in_another_language(read):
+    unsure = ["Obama wins Ohio", "Drogbaaaaaaa", "Gooooooal Ramires", "Tornado in Oklahoma"]
+    foreign = ["El partido de esta noche ha sido muy aburrido", "今天的比赛很精彩", "Какой прекрасный гол"]
+    assert read(unsure + foreign, language="en").texts == unsure
+
+
+def test_a_language_may_be_declared_by_any_code_or_by_name(read):
+    posts = [{"text": "a", "language": name} for name in ("English", "eng", "en_US", "German", "ger", "iw")]
+    assert read(posts).account.languages == {"en": 3, "de": 2, "he": 1}
 
 
 @pytest.mark.parametrize(("text", "seconds"), [("90s", 90), ("2m", 120), ("1h30m", 5_400), ("1.5 Hours", 5_400)])
@@ -60,7 +82,8 @@ def test_durations_are_read_as_people_type_them(text, seconds):
 @pytest.mark.parametrize(
     "options",
     [
-        *({"window": window} for window in ("", "2", "1M", "-1m", "0s", "2 fortnights")),
+        *({"window": window} for window in ("", "2", "1M", "-1m", "0s", "2 fortnights", "1.5mo", "1mo 1d")),
+        {"window": "1mo", "step": "1d"},
         {"step": "1m"},
         {"window": "1m", "step": "2m"},
         {"window": "1d", "step": "1s"},

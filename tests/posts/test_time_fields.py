@@ -25,10 +25,44 @@ import pytest
         ("date,time,timezone", "2012-10-25,17:34,EDT"),
         ("created_at,date,time,timezone", "2012-10-26 03:04:00 IST,2012-10-26,03:04:00,+0530"),
         ("timestamp,unix_timestamp", "2012-10-25 23:34:00,1351200840"),
+        ("date,time,ampm", "2012-10-25,9:34,PM"),
+        ("date,half", "2012-10-25 9:34,p.m."),
+        ("Datum,Uhrzeit", "25.10.2012,21:34"),
+        ("date,time", "2012-10-25,16:34:00-05:00"),
+        ("date,time", "2012-10-25,PM 9:34:0"),
+        ("Date (ET),n", "2012-10-25 17:34,1"),
+        ("Date (Pacific Time),n", "2012-10-25 14:34,1"),
+        ("created_at [Asia/Tokyo],n", "2012-10-26 06:34,1"),
+        ("Date (DD/MM/YYYY),n", "25/10/2012 21:34,1"),
+        ("created_at,tz", "2012-10-25 17:34,America/New_York"),
+        ("date,zone", "2012-10-25 21:34,north"),
+        ("created_at,tweet_time", "2012-10-25T21:34:00Z,1351200840"),
+        ("date,posted_time", "2012-10-25,2012-10-25 21:34"),
+        ("date,date_utc", "2012-10-25 23:34,2012-10-25 21:34"),
+        ("created_at,last_seen_date,import_time", "2012-10-25 21:34,2020-01-01,2021-01-01"),
+        ("user_created_at,when", "2009-01-01,2012-10-25 21:34"),
     ],
 )
 def test_a_time_is_gathered_from_its_halves_and_its_zone(header, row, saved, read):
     assert read(saved(f"{header},text\n{row},a\n"), window="1m").times == ["2012-10-25 21:34:00"]
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "cause"),
+    [
+        ("created_at,tweet_time", "2009-03-01 08:00,2012-10-25 21:34", "differ: created_at, tweet_time"),
+        ("date,timestamp", "2012-10-25 21:34,1351207777", "differ: timestamp, date"),
+        ("date,local_time", "2012-10-25 21:34,2012-10-25 23:34", "differ: date, local_time"),
+        ("date,timezone", "2012-10-25 21:34,CST", "'CST'"),
+        ("date,timezone", "2012-10-25 21:34,XYZ", "'XYZ'"),
+        ("Date (Moscow time),n", "2012-10-25 21:34,1", "'Moscow time'"),
+        ("date,time", "2012-10-25,evening", "2012-10-25 evening"),
+    ],
+)
+def test_a_time_in_doubt_stops_windows_and_is_left_out_of_other_work(header, row, cause, saved, read, refusal):
+    path = saved(f"{header},text\n{row},a\n")
+    assert cause in refusal(path, window="1h")
+    assert read(path).times == [None] and cause in read(path).notes
 
 
 def test_a_length_of_time_is_no_half_of_a_date(saved, read):

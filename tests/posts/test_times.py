@@ -16,7 +16,7 @@ SPELLINGS = [
     *("2012/10/25 21:34:06", "20121025T213406Z", "20121025213406", "2012-10-25 23:34:06 CEST"),
     *("Thu Oct 25 21:34:06 +0000 2012", "Thu Oct 25 14:34:06 PDT 2012", "Thu, 25 Oct 2012 21:34:06 GMT"),
     *("Thu Oct 25 2012 17:34:06 GMT-0400 (Eastern Daylight Time)", "2012-10-25T22:34:06+01:00[Europe/London]"),
-    *("25/10/2012 21:34:06", "10/25/12 9:34:06 PM", "25.10.2012, 21.34.06", "25-Oct-12 21:34:06", "25-10-12 21:34:06"),
+    *("25/10/2012 21:34:06", "10/25/12 9:34:06 PM", "25.10.2012, 21.34.06", "25-Oct-12 21:34:06"),
     *("October 25th, 2012 at 9:34:06 p.m.", "25 OCTOBER 2012 21:34:06", "9:34:06\u202fPM · Oct 25, 2012"),
     *("10/25/2012 PM 9:34:6", "10/25/2012 4:34:06 PM -05:00", " 2012-10-25  21:34:06 ", "'2012-10-25 21:34:06"),
     *(1351200846, 1351200846.0, "1351200846000", 1351200846000000, 1351200846000000000, "1,351,200,846"),
@@ -132,8 +132,8 @@ def test_hours_that_the_clocks_repeated_or_skipped_are_noted(read):
 
 
 def test_a_second_column_of_times_never_fills_the_gaps_of_the_first(saved, read):
-    result = read(saved("created_at,timestamp,text\n2012-10-25,2020-01-01,a\n,2020-01-01,b\n"), window="1d")
-    assert (result.times, result.account.skipped) == (["2012-10-25 00:00:00"], {"no time": 1})
+    result = read(saved("created_at,date,text\n2012-10-25,2012-10-25,a\n,2020-01-01,b\n2012-10-25,,c\n"), window="1d")
+    assert (result.times, result.account.skipped) == (["2012-10-25 00:00:00"] * 2, {"no time": 1})
 
 
 @pytest.mark.parametrize(
@@ -141,25 +141,74 @@ def test_a_second_column_of_times_never_fills_the_gaps_of_the_first(saved, read)
     [
         *("2012-10-25 17:34:06 (EDT)", "2012-10-25 17:34:06 Eastern Daylight Time", "2012-10-26 00:34:06 (UTC+3)"),
         *("2012-10-25 17:34:06 \N{MINUS SIGN}04:00", "25-OCT-12 09.34.06.000000 PM", "2012-10-25_21-34-06"),
-        "2012年10月25日 21:34:06",
+        *("2012年10月25日 21:34:06", "2012-10-25T17:34:06[America/New_York]", "2012-10-25 2:34:06 PM Pacific Time"),
     ],
 )
 def test_zones_and_dates_as_other_programs_spell_them(spelling, read):
     assert read(dated(spelling), window="2m").times == ["2012-10-25 21:34:06"]
 
 
-@pytest.mark.parametrize("zone", ["[America/New_York]", " (Moscow time)"])
-def test_a_zone_that_is_not_understood_is_not_passed_over(zone, refusal):
-    assert "no time that can be read" in refusal(dated("2012-10-25T21:34:06" + zone), window="2m")
+@pytest.mark.parametrize("zone", [" XYT", " (Moscow time)", " Europe/Atlantis"])
+def test_a_zone_that_is_not_understood_is_named(zone, read, refusal):
+    posts = dated("2012-10-25T21:34:06Z", "2012-10-25 21:34:06" + zone)
+    assert zone.strip(" ()").lower() in refusal(posts, window="2m").lower()
+    assert read(posts, timezone="Europe/Moscow").times[1] == "2012-10-25 17:34:06"
 
 
-def test_days_are_not_taken_for_two_digit_years(read, refusal):
-    posts = dated("15-10-01", "15-10-02")
-    assert "may start with the year" in refusal(posts, window="1d")
-    assert read(posts, time_format="%y-%m-%d").times[1] == "2015-10-02 00:00:00"
-    assert read(posts, time_format="day-first").times[1] == "2002-10-15 00:00:00"
-    assert "read with the year last" in read(posts[:1]).notes
-    assert read(dated("30/12/12", "31/12/12", "01/01/13"), window="1d").times[2] == "2013-01-01 00:00:00"
+def test_an_abbreviation_is_the_users_zones_own_before_it_is_anothers(read):
+    posts = dated("2024-05-01 10:00 PST", "2024-05-01 9:00 PM PT", "2024-01-01 9:00 PM ET")
+    assert read(posts, timezone="Asia/Manila").times == [
+        "2024-05-01 02:00:00",
+        "2024-05-02 04:00:00",
+        "2024-01-02 02:00:00",
+    ]
+    assert read(posts).times[0] == "2024-05-01 18:00:00"
+
+
+def test_a_pattern_drops_no_zone(read):
+    posts = dated("25|10|2012 17h EDT", "25|10|2012 21h UTC")
+    assert read(posts, time_format="%d|%m|%Y %Hh %Z", timezone="Asia/Tokyo").times == ["2012-10-25 21:00:00"] * 2
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        *("Do., 25. Okt. 2012, 21:34 Uhr", "jue, 25 de octubre de 2012 21:34", "25 oct. 2012 à 21h34"),
+        *("25 Ekim 2012 21:34", "25 октября 2012 г. в 21:34", "25 października 2012 21:34", "25 ott 2012 21:34"),
+    ],
+)
+def test_months_have_names_in_other_languages(spelling, read):
+    assert read(dated(spelling), window="2m").times == ["2012-10-25 21:34:00"]
+
+
+def test_a_month_that_languages_disagree_on_is_not_guessed(refusal):
+    assert "listopada" in refusal(dated("25 listopada 2012"), window="1d")
+
+
+def test_ten_digits_are_an_hour_if_they_all_spell_one(read):
+    assert read(dated(2024050110, 2024050121)).times == ["2024-05-01 10:00:00", "2024-05-01 21:00:00"]
+    assert read(dated(2024050110, 2024050199)).times[0] == "2034-02-20 12:08:30"
+
+
+@pytest.mark.parametrize("dates", [["24/05/01"], ["15-10-01", "15-10-02"], [f"24/05/{day:02}" for day in range(1, 31)]])
+def test_a_year_of_two_digits_is_not_guessed(dates, read, refusal):
+    assert "may have the day or the year first. Say which with --time-format" in refusal(dated(*dates), window="1d")
+    assert read(dated(*dates), time_format="year-first").times[0][2:10] == dates[0].replace("/", "-")
+    assert read(dated(*dates), time_format="day-first").times[0][8:10] == dates[0][:2]
+
+
+@pytest.mark.parametrize(
+    ("dates", "first"),
+    [
+        (["30/12/12", "31/12/12", "01/01/13"], "2012-12-30"),
+        (["25/10/12", "26/9/12", "1/9/12"], "2012-10-25"),
+        (["25.10.12"], "2012-10-25"),
+        (["15/04/30", "99/04/30"], "2015-04-30"),
+        (["04/15/30"], "2030-04-15"),
+    ],
+)
+def test_a_file_may_settle_where_its_year_is(dates, first, read):
+    assert read(dated(*dates), window="1d").times[0][:10] == first
 
 
 @pytest.mark.parametrize("pattern", ["%d/%M/%Y", "%d/%m/%Y %H:%M %p"])

@@ -51,7 +51,7 @@ def test_a_repeated_hour_is_two_windows_and_a_skipped_one_is_none():
     assert skipped == [("03-25T00:00:00+00:00", 1, 2), ("03-25T02:00:00+01:00", 1, 2)]
 
 
-@pytest.mark.parametrize("window", ["7m", "30m", "2h", "5h", "1d", "1w"])
+@pytest.mark.parametrize("window", ["7m", "30m", "2h", "5h", "1d", "1w", "1mo", "1y"])
 @pytest.mark.parametrize("zone", ["America/Sao_Paulo", "Australia/Lord_Howe", "Pacific/Apia"])
 def test_every_post_of_a_year_is_in_one_window_whatever_the_clocks_do(window, zone):
     times = (1_309_478_400 + 601 * np.arange(52_000)) * SECOND
@@ -63,6 +63,19 @@ def test_every_post_of_a_year_is_in_one_window_whatever_the_clocks_do(window, zo
 def test_weeks_start_on_monday_and_hours_on_the_local_hour():
     assert windows_of("2012-10-25T12:00Z", 1, window="1w")[0][0] == "10-22T00:00:00+00:00"
     assert windows_of("2012-10-25T12:00Z", 1, window="1h", timezone="Asia/Kolkata")[0][0] == "10-25T17:00:00+05:30"
+
+
+def test_months_and_years_are_those_of_the_calendar():
+    assert windows_of("2012-02-29T23:30Z", 1, window="1mo") == [
+        ("02-01T00:00:00+00:00", 29 * 24, 1),
+        ("03-01T00:00:00+00:00", 31 * 24, 1),
+    ]
+    assert windows_of("2012-12-31T23:00Z", 1, window="1y", timezone="+01:00") == [("01-01T00:00:00+01:00", 365 * 24, 2)]
+    assert windows_of("2012-05-15T00:00Z", 1, window="3mo")[0][0][:5] == "04-01"
+    assert [start[:5] for start, _, _ in windows_of("2012-05-15T00:00Z", 1, window="2mo", step="1mo")] == [
+        "04-01",
+        "05-01",
+    ]
 
 
 def test_too_many_windows_are_refused():

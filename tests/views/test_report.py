@@ -55,9 +55,9 @@ def test_a_hashtag_that_bursts_twice_is_shown_once(rank):
 
 
 def test_the_readers_notes_lose_their_folders(rank, tmp_path):
-    (tmp_path / "posts.csv").write_text("id,message\n1,an otter in the river\n")
+    (tmp_path / "posts.csv").write_text("Otters\nid,message\n1,an otter in the river\n")
     notes = event_data(rank(tmp_path / "posts.csv"), PageOptions())["account"]["notes"]
-    assert notes[0].startswith("posts.csv has its text")
+    assert notes[1].startswith("posts.csv has 1 row above")
 
 
 def test_a_report_opens_on_its_leading_title_though_another_peaked_first(rank, event):

@@ -37,9 +37,11 @@ format_option = click.option(
 threads_option = click.option("--threads", type=int, help="[default: all cores]")
 
 reading_options = together(
-    click.option("--text-column", metavar="NAME", help="The column or field that holds the text."),
+    click.option("--text-column", metavar="NAME", help="The column or field that holds the text, or several as A+B."),
     click.option("--time-column", metavar="NAME", help="The column or field that holds the time."),
-    click.option("--time-format", metavar="FORM", help="day-first, month-first, or a pattern like '%d/%m/%Y %H:%M'."),
+    click.option(
+        "--time-format", metavar="FORM", help="day-first, month-first, year-first, or one like '%d/%m/%Y %H'."
+    ),
     click.option("--timezone", metavar="ZONE", help="For windows, and for times with no zone.  [default: UTC]"),
     click.option("--encoding", metavar="NAME", help="The files' encoding, such as cp1252.  [default: UTF-8]"),
     click.option("--since", metavar="TIME", help="Use posts from this time on, such as 2015-04-30T21:30."),
@@ -53,12 +55,13 @@ reading_options = together(
         show_default=True,
         help="Count every repost, count each text once a window, or leave reposts out.",
     ),
+    click.option("--private", is_flag=True, help="Use direct and followers-only posts too."),
 )
 
 window_options = together(
-    click.option("--window", metavar="LENGTH", help="Cut the posts into windows such as 90s, 2m, 1h or 1d."),
+    click.option("--window", metavar="LENGTH", help="Cut the posts into windows such as 2m, 1h, 1d or 1mo."),
     click.option("--step", metavar="LENGTH", help="Start a window this often, so that windows slide."),
-    click.option("--by", metavar="COLUMN", help="Compare the groups of a column, or of `language`."),
+    click.option("--by", metavar="COLUMN", help="Compare the groups of a column, `author` or `language`."),
 )
 
 ranking_options = together(

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from boun_ti.hashtags.bursts import LONGEST_LULL
 from boun_ti.posts.batch import NO_TIME
 from boun_ti.posts.options import DAY, MICROSECOND, SECOND, ReadOptions
+from boun_ti.posts.times.zones import Times
 from boun_ti.posts.windows import plan_windows
-from boun_ti.posts.zones import Times
 from boun_ti.text.ragged import offsets_of
 
 LENGTHS = tuple(minutes * 60 * SECOND for minutes in (1, 2, 5, 10, 30, 60, 180, 360, 1440))

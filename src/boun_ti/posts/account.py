@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 NO_TEXT = "no text"
 NO_TIME_GIVEN = "no time"
@@ -13,6 +14,8 @@ MALFORMED = "malformed"
 NOT_A_POST = "not a post"
 DELETE_NOTICE = "delete notice"
 ERROR_NOTICE = "error notice"
+PRIVATE = "private"
+REPEATED = "repeated"
 REPOST = "repost"
 BARE_REPOST = "repost without text"
 OUTSIDE_PERIOD = "outside the period"
@@ -21,6 +24,22 @@ OTHER_LANGUAGE = "other language"
 LATE = "late"
 
 _WIKI_OF = {"nb": "no", "fil": "tl", "yue": "zh_yue"}
+_NOTES_OF_A_KIND, _READINGS_SHOWN = 3, 20
+# What two notes of one kind differ in: the file, the values and the numbers.
+_PARTICULARS = re.compile(r"^.*? (?=(?:has|is|was|lacks) )|'.*?'|\".*?\"|\d")
+
+
+class Reading(NamedTuple):
+    """How an input was read: who made it, all its columns, and those that gave each part of a post."""
+
+    maker: str | None
+    columns: list[str]
+    parts: dict[str, str]
+
+    def __str__(self) -> str:
+        time = f" and the time from {self.parts['time']}" if "time" in self.parts else ""
+        time += f", in the zones of {self.parts['zone']}" if "zone" in self.parts else ""
+        return f"{f'{self.maker}: the' if self.maker else 'The'} text is from {self.parts['text']}{time}."
 
 
 @dataclass
@@ -32,12 +51,14 @@ class Account:
     skipped: Counter[str] = field(default_factory=Counter)
     languages: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
+    readings: dict[str, Reading] = field(default_factory=dict, repr=False)  # by the line that states each
 
     def add(self, other: Account) -> None:
         self.read += other.read
         self.used += other.used
         self.skipped.update(other.skipped)
         self.languages.update(other.languages)
+        self.readings.update(other.readings)
         for note in other.notes:
             self.note(note)
 
@@ -51,9 +72,16 @@ class Account:
         if self.skipped:
             reasons = ", ".join(f"{reason}: {count:,}" for reason, count in _commonest(self.skipped))
             summary += f", skipped {self.skipped.total():,} ({reasons})"
-        lines = [summary + ".", *self.notes[:5]]
-        if len(self.notes) > 5:
-            lines.append(f"{len(self.notes) - 5:,} more notes are in the result's account.")
+        lines = [summary + "." + " --private includes private posts." * (PRIVATE in self.skipped)]
+        lines += list(self.readings)[:_READINGS_SHOWN]
+        # However many notes there are of one kind, they hide none of another.
+        kinds: dict[str, list[str]] = {}
+        for note in self.notes:
+            kinds.setdefault(_PARTICULARS.sub("", note), []).append(note)
+        for notes in kinds.values():
+            lines += notes[:_NOTES_OF_A_KIND]
+            if more := len(notes[_NOTES_OF_A_KIND:]):
+                lines.append(f"{more:,} more like that {'are' if more > 1 else 'is'} in the result's account.")
         foreign = [(code, count) for code, count in _commonest(self.languages) if code != index_language]
         if index_language and foreign:
             total, commonest = sum(count for _, count in foreign), foreign[0][0]
@@ -71,6 +99,7 @@ class Account:
             "used": self.used,
             "skipped": dict(_commonest(self.skipped)),
             "languages": dict(_commonest(self.languages)),
+            "read_from": list(self.readings),
             "notes": list(self.notes),
         }
 

@@ -12,10 +12,11 @@ EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 MICROSECOND = timedelta(microseconds=1)
 SECOND = 1_000_000
 DAY = 86_400 * SECOND
+MONTH = 2_629_746 * SECOND  # The mean. A whole number of these stands for months of the calendar.
 MAX_DURATION = 36_600 * DAY
 MAX_STEPS_PER_WINDOW = 10_000
 REPOSTS = ("keep", "once", "drop")
-DATE_ORDERS = ("day-first", "month-first")
+DATE_ORDERS = ("day-first", "month-first", "year-first")
 
 _SECONDS_IN = {
     **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1),
@@ -23,6 +24,8 @@ _SECONDS_IN = {
     **dict.fromkeys(("h", "hr", "hrs", "hour", "hours"), 3_600),
     **dict.fromkeys(("d", "day", "days"), 86_400),
     **dict.fromkeys(("w", "week", "weeks"), 604_800),
+    **dict.fromkeys(("mo", "month", "months"), MONTH // SECOND),
+    **dict.fromkeys(("y", "yr", "year", "years"), 12 * MONTH // SECOND),
 }
 _AMOUNT = re.compile(r"(\d{1,12}(?:\.\d+)?) ?([a-zA-Z]+) ?")
 
@@ -42,6 +45,7 @@ class ReadOptions:
     language: str | None = None
     by: str | None = None
     reposts: str = "keep"
+    private: bool = False
     window: str | timedelta | None = None
     step: str | timedelta | None = None
     grace: str | timedelta | None = None
@@ -52,10 +56,11 @@ class ReadOptions:
                 raise InputError(f"--{name.replace('_', '-')} takes a string, not {value!r}.")
         if self.reposts not in REPOSTS:
             raise InputError(f"--reposts is keep, once or drop, not {self.reposts!r}.")
+        if not isinstance(self.private, bool):
+            raise InputError(f"private is True or False, not {self.private!r}.")
         if self.time_format and self.time_format not in DATE_ORDERS and "%" not in self.time_format:
-            raise InputError(
-                f"--time-format is day-first, month-first or a pattern like '%d/%m/%Y %H:%M', not {self.time_format!r}."
-            )
+            choices = f"{', '.join(DATE_ORDERS)} or a pattern like '%d/%m/%Y %H:%M'"
+            raise InputError(f"--time-format is {choices}, not {self.time_format!r}.")
         codes = {*re.findall("%(.)", self.time_format or "")}
         if {"H", "p"} <= codes or ({"d", "M"} <= codes and not codes & {*"mbB"}):
             raise InputError(f"--time-format {self.time_format!r} needs %m for the month, and %I with %p.")
@@ -81,12 +86,18 @@ class ReadOptions:
             raise InputError("--window and --step are at least 1s.")
         elif step > window:
             raise InputError(f"--step {self.step} is longer than --window {self.window}, which would leave posts out.")
+        elif (window % MONTH == 0) != (step % MONTH == 0):
+            raise InputError("--window and --step are both in months or years, or neither is.")
         elif window > step * MAX_STEPS_PER_WINDOW:
             raise InputError(f"A window holds at most {MAX_STEPS_PER_WINDOW:,} steps. Choose a longer --step.")
 
     @property
     def zone(self) -> tzinfo:
-        return _zone(self.timezone or "UTC")
+        if zone := find_zone(self.timezone or "UTC"):
+            return zone
+        raise InputError(
+            f"--timezone takes a name such as Europe/London or an offset like +02:00, not {self.timezone!r}."
+        )
 
     @property
     def window_length(self) -> int:
@@ -135,8 +146,9 @@ def parse_duration(duration: str | timedelta, option: str) -> int:
         # To pandas, M is a month.
         if all(unit != "M" and unit.lower() in _SECONDS_IN for _, unit in amounts):
             length = round(sum(float(number) * _SECONDS_IN[unit.lower()] for number, unit in amounts) * SECOND)
+            length = -1 if re.search("(?i)mo|(?<![a-z])y", text) and length % MONTH else length
     if not 0 <= length <= MAX_DURATION:
-        raise InputError(f"{option} takes a duration such as 90s, 2m, 1h, 1d or 1w, not {duration!r}.")
+        raise InputError(f"{option} takes a duration such as 90s, 2m, 1h, 1d, 1w, 1mo or 1y, not {duration!r}.")
     return length
 
 
@@ -161,7 +173,7 @@ def _parse_moment(given: str | date, zone: tzinfo, option: str) -> int:
 
 
 @cache
-def _zone(name: str) -> tzinfo:
+def find_zone(name: str) -> tzinfo | None:
     if name.upper() in ("UTC", "GMT", "Z"):
         return UTC
     if offset := re.fullmatch(r"(?:UTC|GMT)?([+-])([01]?\d)(?::?([0-5]\d))?", name.upper()):
@@ -172,4 +184,4 @@ def _zone(name: str) -> tzinfo:
         for known in available_timezones():
             if known.lower() == name.lower().replace(" ", "_"):
                 return ZoneInfo(known)
-    raise InputError(f"--timezone takes a name such as Europe/London or an offset such as +02:00, not {name!r}.")
+    return None

@@ -1,5 +1,6 @@
 """The input that is being read, as each stage of the reader sees it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from boun_ti.errors import InputError
@@ -12,6 +13,7 @@ class Origin:
     """A live input has no end to wait for, so what has arrived must settle every question.
 
     A joined input is several small files, so one part must not settle a question for another.
+    `headings` mark the header of a table that holds something other than posts.
     """
 
     name: str
@@ -19,6 +21,7 @@ class Origin:
     account: Account
     live: bool = False
     joined: bool = False
+    headings: tuple[str, ...] = ()
 
     def error(self, fault: str) -> InputError:
         return InputError(f"{self.name} {fault}")
@@ -26,8 +29,19 @@ class Origin:
     def note(self, remark: str) -> None:
         self.account.note(f"{self.name} {remark}")
 
+    def doubt_times(self, fault: str) -> None:
+        """An ambiguous time stops only the work that needs times. Other work goes on without it."""
+        if self.options.needs_times:
+            raise self.error(fault)
+        self.note(fault)
+
 
 def shown(value: object) -> str:
     """Quote a user's value for a message, short and on one line."""
     text = str(value)
     return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def listed(names: Sequence[str]) -> str:
+    some = ", ".join(name[:60] if name.isprintable() else repr(name[:60]) for name in names[:25])
+    return some + ", ..." * (len(names) > 25) or "nothing"

@@ -1,26 +1,34 @@
 """The one reader of posts, for every command and for the library."""
 
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext, suppress
+from dataclasses import replace
+from functools import partial
 from io import BufferedReader, BytesIO
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 import polars as pl
 
 from boun_ti.errors import InputError
-from boun_ti.files import packed_position
+from boun_ti.files import packed_position, seekable
 from boun_ti.posts.account import Account
 from boun_ti.posts.ahead import Ahead
 from boun_ti.posts.batch import PostBatch
-from boun_ti.posts.fields import Fields
-from boun_ti.posts.forms.streams import read_stream
+from boun_ti.posts.formats.folders import Members, files_with_posts, is_archive, members_of
+from boun_ti.posts.formats.small_files import Run, runs_of
+from boun_ti.posts.formats.streams import read_stream
+from boun_ti.posts.formats.workbooks import is_workbook
 from boun_ti.posts.options import ReadOptions
 from boun_ti.posts.origin import Origin
-from boun_ti.posts.records import read_records
+from boun_ti.posts.platforms.makers import MAKERS
+from boun_ti.posts.platforms.mending import with_long_texts
+from boun_ti.posts.platforms.records import read_records
 from boun_ti.posts.selection import count_as_used, select_posts, to_batch
-from boun_ti.posts.small_files import Run, runs_of
 from boun_ti.posts.sources import STANDARD_INPUT, PostFiles, files_of, name_of, open_posts, paths_of, read_in_memory
-from boun_ti.posts.times import with_times
+from boun_ti.posts.table import Table
+from boun_ti.posts.times.settling import with_times
 from boun_ti.progress import progress
 
 __all__ = ["PostFiles", "files_of", "read_posts", "timed_records"]
@@ -45,39 +53,59 @@ def read_posts(source: Any, options: ReadOptions, account: Account) -> Iterator[
             yield to_batch(posts, options)
 
 
-def timed_records(tables: Iterable[Fields], origin: Origin) -> Iterator[pl.DataFrame]:
+def timed_records(tables: Iterable[Table], origin: Origin) -> Iterator[pl.DataFrame]:
     return with_times(read_records(tables, origin), origin)
 
 
 def _read_files(files: list[Path], options: ReadOptions, account: Account) -> Iterator[pl.DataFrame]:
     sizes = {file: file.stat().st_size if file != STANDARD_INPUT and file.is_file() else 0 for file in files}
     with progress("Reading posts", sum(sizes.values()) or None) as bar:
-        for run in runs_of(sizes, options):
-            if len(run.sizes) > 1 and (frames := _read_together(run, options)):
+        for run in runs_of(sizes):
+            if len(run.sizes) > 1 and (frames := _read_together(run, options, account)):
                 bar.update(sum(run.sizes.values()))
                 yield from frames
                 continue
             for file, size in run.sizes.items():
-                origin = Origin(name_of(file), options, account)
-                with Ahead(_read_file(file, size, origin, bar), 2) as tables:
-                    yield from timed_records(tables, origin)
+                with open_posts(file) as stream:
+                    done = 0
+                    for frame in _read_file(stream, file, Origin(name_of(file), options, account)):
+                        bar.update((position := size and packed_position(stream)) - done)
+                        done = position
+                        yield frame
 
 
-def _read_together(run: Run, options: ReadOptions) -> list[pl.DataFrame]:
+def _read_together(run: Run, options: ReadOptions, account: Account) -> list[pl.DataFrame]:
     """Return nothing if there is a fault or a note, since those must name their own file."""
     origin = Origin(name_of(next(iter(run.sizes))), options, Account(), joined=True)
-    try:
+    with suppress(InputError):
         frames = list(timed_records(read_stream(BufferedReader(BytesIO(run.content)), origin), origin))
-    except InputError:
-        return []
-    return [] if origin.account.notes else frames
+        if not origin.account.notes:
+            account.add(origin.account)
+            return frames
+    return []
 
 
-def _read_file(file: Path, size: int, origin: Origin, bar: Any) -> Iterator[Fields]:
-    with open_posts(file) as stream:
-        done = 0
-        for table in read_stream(stream, origin):
-            if size:
-                bar.update((position := packed_position(stream)) - done)
-                done = position
-            yield table
+def _read_file(stream: Any, file: Path, origin: Origin) -> Iterator[pl.DataFrame]:
+    with seekable(stream) if (is_packed := is_archive(stream.peek(512))) else nullcontext(stream) as whole:
+        if not is_packed or is_workbook(whole):
+            beside = (file.with_name(maker.long_texts) for maker in MAKERS if maker.long_texts)
+            yield from _read_one(
+                whole, file, {one: partial(open_posts, one) for one in beside if one.is_file()}, origin
+            )
+            return
+        with members_of(whole, origin) as members:
+            for member in files_with_posts(list(members), set(), lambda one: members[one](), origin.account):
+                with members[member]() as inner:
+                    yield from _read_one(inner, member, members, replace(origin, name=str(member)))
+
+
+def _read_one(stream: Any, file: PurePath, beside: Members, origin: Origin) -> Iterator[pl.DataFrame]:
+    long: list[pl.DataFrame] = []
+    for maker in (maker for maker in MAKERS if maker.long_texts and re.fullmatch(maker.files, file.name)):
+        if (other := file.with_name(maker.long_texts)) in beside:
+            apart = Origin(str(other), ReadOptions(), Account())
+            with beside[other]() as texts:
+                long += timed_records(read_stream(texts, apart), apart)
+    with Ahead(read_records(read_stream(stream, origin), origin), 2) as records:
+        for frame in with_times(records, origin):
+            yield with_long_texts(frame, pl.concat(long)) if long else frame

@@ -14,17 +14,13 @@ import polars as pl
 from boun_ti.errors import InputError
 from boun_ti.files import PathLike, list_files, open_bytes, unpacked
 from boun_ti.posts.account import Account
-from boun_ti.posts.fields import Fields
-from boun_ti.posts.forms.streams import read_stream
-from boun_ti.posts.forms.tables import read_items, read_pandas, read_polars
+from boun_ti.posts.formats.folders import files_with_posts
+from boun_ti.posts.formats.frames import read_items, read_pandas, read_polars
+from boun_ti.posts.formats.streams import read_stream
 from boun_ti.posts.origin import Origin
+from boun_ti.posts.table import Table
 
 STANDARD_INPUT = Path("-")
-_NOT_POSTS = re.compile(
-    r"(readme|licen[cs]e|(md5|sha\d+)sums?|checksums?|requirements)(\.\w+)?|_success|thumbs\.db|desktop\.ini|~\$.*"
-    r"|.*\.(md|py|r|rmd|sh|ipynb|ya?ml|toml|md5|sha\d+|crc|pdf|docx?|png|jpe?g|gif|webp|svg|mp4|mov)",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -45,17 +41,14 @@ def paths_of(source: Any) -> list[Path] | None:
 
 def files_of(source: Any, account: Account | None = None) -> list[Path]:
     """Return each file or pipe that a source will read, once. Folders are expanded, and standard input is "-"."""
+    paths = paths_of(source) or []
+    found = (file for path in paths for file in ([path] if path == STANDARD_INPUT else list_files([path])))
     files: dict[Path, Path] = {}
-    for path in paths_of(source) or ():
-        if path == STANDARD_INPUT:
-            files[path] = path
-            continue
-        for file in list_files([path]):
-            if not (path.expanduser().is_dir() and _NOT_POSTS.fullmatch(file.name)):
-                files.setdefault(file.resolve(), file)
-            elif account is not None:
-                account.note(f"{file} is left out: by its name, it holds no posts.")
-    return list(files.values())
+    for file in found:
+        files.setdefault(file if file == STANDARD_INPUT else file.resolve(), file)
+    return files_with_posts(
+        list(files.values()), {path.expanduser() for path in paths}, open_bytes, account or Account()
+    )
 
 
 def name_of(file: Path) -> str:
@@ -68,7 +61,7 @@ def open_posts(file: Path) -> BinaryIO:
     return open_bytes(file)
 
 
-def read_in_memory(source: Any, origin: Origin) -> Iterator[Fields]:
+def read_in_memory(source: Any, origin: Origin) -> Iterator[Table]:
     pandas = sys.modules.get("pandas")
     if isinstance(source, pl.DataFrame | pl.LazyFrame):
         return read_polars(source, origin)
@@ -81,7 +74,13 @@ def read_in_memory(source: Any, origin: Origin) -> Iterator[Fields]:
     if isinstance(source, Mapping | bytes) or not isinstance(source, Iterable):
         kind = type(source).__name__
         raise InputError(f"Posts come as a path, a table, or an iterable of strings or dicts, not as {kind}.")
+    if isinstance(source, list | tuple) and 2 * sum(map(_names_file, source[:20])) > len(source[:20]):
+        raise InputError(f"A list of strings is texts, but {source[0]!r} names a file. Give a list of pathlib.Path.")
     return read_items(source, origin)
+
+
+def _names_file(item: object) -> bool:
+    return isinstance(item, str) and bool(re.search(r"\w[./\\]\w", item)) and os.path.exists(os.path.expanduser(item))  # noqa: PTH110, PTH111 (Path fails on a long text)
 
 
 class _Borrowed(io.RawIOBase):

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from boun_ti.errors import InputError
 from boun_ti.posts.batch import NO_TIME
-from boun_ti.posts.options import DAY, EPOCH, ReadOptions
-from boun_ti.posts.zones import Times, to_local, to_utc
+from boun_ti.posts.options import DAY, EPOCH, MONTH, ReadOptions
+from boun_ti.posts.times.zones import Times, to_local, to_utc
 from boun_ti.text.ragged import offsets_of
 
 MAX_WINDOWS = 1_000_000
@@ -80,17 +80,28 @@ def to_datetime(microseconds: int, options: ReadOptions) -> datetime | None:
 def _edges(times: Times, options: ReadOptions) -> Times:
     """Return the instants at which the clock reads a whole number of steps, within a window's reach of any time."""
     window, step, zone = options.window_length, options.step_length, options.zone
-    origin = _FIRST_MONDAY if step % (7 * DAY) == 0 else 0
     # A window away, the clocks may have changed, and then the readings there are not next to those here.
-    cells = [(to_local(times + shift, zone) - origin) // step for shift in (-window, 0, window)]
+    cells = [_steps_at(to_local(times + shift, zone), step) for shift in (-window, 0, window)]
     occupied = _distinct(np.concatenate([shifted[_differs(shifted)] for shifted in cells]))
     reach = window // step + 2
     # Each window needs fewer than 10 edges around it, so this refuses nothing that the exact count would allow.
-    readings = _union_of_ranges(occupied - reach, occupied + reach, 10 * MAX_WINDOWS) * step + origin
+    readings = _reading_at(_union_of_ranges(occupied - reach, occupied + reach, 10 * MAX_WINDOWS), step)
     edges = [to_utc(readings, zone)]
     if step < DAY:
         edges.append(to_utc(readings, zone, "latest"))
     return _distinct(np.concatenate(edges))
+
+
+def _steps_at(readings: Times, step: int) -> NDArray[np.int64]:
+    if step % MONTH == 0:
+        return readings.astype("M8[us]").astype("M8[M]").astype(np.int64) // (step // MONTH)
+    return (readings - _FIRST_MONDAY * (step % (7 * DAY) == 0)) // step
+
+
+def _reading_at(steps: NDArray[np.int64], step: int) -> Times:
+    if step % MONTH == 0:
+        return (steps * (step // MONTH)).astype("M8[M]").astype("M8[us]").astype(np.int64)
+    return steps * step + _FIRST_MONDAY * (step % (7 * DAY) == 0)
 
 
 def _union_of_ranges(lowest: Times, highest: Times, limit: int) -> NDArray[np.int64]:

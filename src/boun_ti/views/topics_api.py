@@ -31,5 +31,6 @@ def topics_for(body: dict[str, Any], index: StoredIndex, served: TopicOptions) -
     options = TopicOptions(**settings, background=served.background, threads=served.threads)
     if len(" ".join(options.keywords).split()) > _MAX_KEYWORDS:
         raise InputError(f"exclude takes at most {_MAX_KEYWORDS} words.")
-    topics = [topic.as_dict() for topic in rank_texts(index, texts, options)]
+    # A list would be checked for names of files, which tells a client what files there are.
+    topics = [topic.as_dict() for topic in rank_texts(index, iter(texts), options)]
     return {"index": index.fingerprint, "method": options.method_name, "topics": topics}

@@ -16,7 +16,7 @@ from boun_ti.errors import InputError
 from boun_ti.posts.follow import clock, follower
 from boun_ti.posts.follow.options import Following
 from boun_ti.posts.follow.state import open_state
-from boun_ti.posts.forms import tables
+from boun_ti.posts.formats import frames
 from boun_ti.posts.options import SECOND, ReadOptions
 from boun_ti.posts.windows import plan_windows
 from tests.posts.follow.streams import START, followed, lines_at, posts_at, summary
@@ -63,7 +63,7 @@ def pipe(monkeypatch):
 def test_a_replay_within_the_grace_gives_the_batchs_windows(read, gaps_and_delays, step, batch_rows):
     gaps, delays = np.array(gaps_and_delays).T
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(tables, "BATCH_ROWS", batch_rows)
+        patch.setattr(frames, "BATCH_ROWS", batch_rows)
         assert_replay_equals_batch(posts_at(*(gaps.cumsum() - delays).tolist()), read, window="1m", step=step)
 
 
@@ -73,7 +73,7 @@ def test_a_real_replay_gives_the_batchs_windows(shared, read):
 
 @pytest.mark.parametrize("batch_rows", [1, 100])
 def test_a_post_after_the_grace_is_counted_as_late_however_reads_fall(batch_rows, monkeypatch):
-    monkeypatch.setattr(tables, "BATCH_ROWS", batch_rows)
+    monkeypatch.setattr(frames, "BATCH_ROWS", batch_rows)
     posts = posts_at(0, 67, 68, 69, 1, 70, 71, 72, 2, 61)
     windows, account = followed(posts)
     assert windows == [(0, [0, 1]), (60, [61, 67, 68, 69, 70, 71, 72])]

@@ -16,7 +16,7 @@ from boun_ti.posts.follow.listing import Listing, is_pipe
 from boun_ti.posts.follow.options import Following
 from boun_ti.posts.follow.state import StreamState
 from boun_ti.posts.follow.watching import MAGIC_BYTES, WatchedFiles, is_read_whole
-from boun_ti.posts.forms.streams import read_stream
+from boun_ti.posts.formats.streams import read_stream
 from boun_ti.posts.options import ReadOptions
 from boun_ti.posts.origin import Origin
 from boun_ti.posts.reader import timed_records

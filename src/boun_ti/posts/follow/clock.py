@@ -8,7 +8,7 @@ import polars as pl
 
 from boun_ti.posts.batch import NO_TIME
 from boun_ti.posts.options import DAY, SECOND, ReadOptions
-from boun_ti.posts.zones import Times
+from boun_ti.posts.times.zones import Times
 
 WITNESSES = 3
 NEVER = 2**62

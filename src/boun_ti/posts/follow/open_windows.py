@@ -12,8 +12,8 @@ from boun_ti.posts.follow.clock import NEVER
 from boun_ti.posts.follow.state import StreamState
 from boun_ti.posts.options import ReadOptions
 from boun_ti.posts.selection import count_as_used, keep, to_batch
+from boun_ti.posts.times.zones import Times
 from boun_ti.posts.windows import plan_windows
-from boun_ti.posts.zones import Times
 from boun_ti.text.strings import Strings
 
 

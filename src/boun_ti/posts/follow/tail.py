@@ -13,7 +13,7 @@ from typing import Any, BinaryIO
 import msgspec
 import polars as pl
 
-from boun_ti.posts.forms.streams import read_stream
+from boun_ti.posts.formats.streams import read_stream
 from boun_ti.posts.origin import Origin
 from boun_ti.posts.reader import timed_records
 

@@ -16,7 +16,7 @@ from boun_ti.posts.follow.ledger import Reading
 from boun_ti.posts.follow.listing import Listing, Stamp
 from boun_ti.posts.follow.state import StreamState
 from boun_ti.posts.follow.tail import Tail
-from boun_ti.posts.forms.streams import PARQUET_MAGIC, WORKBOOK_MAGIC, read_stream
+from boun_ti.posts.formats.streams import PARQUET_MAGIC, WORKBOOK_MAGIC, read_stream
 from boun_ti.posts.options import ReadOptions
 from boun_ti.posts.origin import Origin
 from boun_ti.posts.reader import timed_records

@@ -11,46 +11,66 @@ from itertools import chain, islice
 import polars as pl
 
 from boun_ti.posts import account
-from boun_ti.posts.columns import FLAT_NAMES, SEPARATORS, is_wanted, named, text_columns
-from boun_ti.posts.fields import FAULT, Fields
-from boun_ti.posts.forms.blocks import as_text
-from boun_ti.posts.forms.header import FINDERS, SAMPLE_ROWS, Header, named_header, note_rows_above
-from boun_ti.posts.forms.quoting import LITERAL_QUOTE, strict_records
-from boun_ti.posts.forms.resaved import is_resaved, original_lines
+from boun_ti.posts.formats.blocks import as_text
+from boun_ti.posts.formats.header import FINDERS, Header, named_header, note_rows_above
+from boun_ti.posts.formats.quoting import LITERAL_QUOTE, strict_records
 from boun_ti.posts.origin import Origin
-from boun_ti.posts.platforms import POST_PATHS
+from boun_ti.posts.platforms.names import TEXT_NAMES, USUAL_NAMES, is_usual_header, named
+from boun_ti.posts.table import FAULT, MAX_COLUMNS, SAMPLE_ROWS, SEPARATORS, Table
 
-MAX_COLUMNS = 16_384  # As in Excel.
 _SAMPLE_BYTES = 1 << 16
 _SPARE_COLUMNS = 256
 _TABLE_NAME = re.compile(r"\.(csv|tsv|tab|psv)(\.\w+)?$", re.IGNORECASE)
+_WRAPPED_ROW = re.compile(rb'^"[^",\n]++,[^"\n]*+""(?:[^"\n]|"")*+";*$', re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class _Layout:
+class _Dialect:
     separator: str
     header: Header
     first_line: int
+    sample: list[list[str]]
 
 
-def read_delimited(blocks: Iterator[bytes], origin: Origin) -> Iterator[Fields]:
+def read_delimited(blocks: Iterator[bytes], origin: Origin) -> Iterator[Table]:
     first = next(blocks, b"")
     declared = re.match(rb'"?sep=([\t !#-~])"?[,;\t]*\n', first, re.IGNORECASE)
     first = first[declared.end() :] if declared else first
-    if not declared and is_resaved(first[:_SAMPLE_BYTES]):
+    if not declared and _is_resaved(first[:_SAMPLE_BYTES]):
         blocks = _unwrapped(chain([first], blocks), origin)
         first = next(blocks, b"")
-    surely_table = bool(declared or _TABLE_NAME.search(origin.name))
+    surely_table = bool(declared or origin.headings or _TABLE_NAME.search(origin.name))
     sample = first[: first.find(b"\n", _SAMPLE_BYTES) + 1 or None][: 16 * _SAMPLE_BYTES]
-    layout = _find_layout(sample, declared[1].decode() if declared else SEPARATORS, surely_table, origin)
-    if layout is None:
+    dialect = _find_dialect(sample, declared[1].decode() if declared else SEPARATORS, surely_table, origin)
+    if dialect is None:
         yield from _read_plain(chain([first], blocks), origin)
         return
-    note_rows_above(layout.header, origin)
-    names = layout.header.names
-    body = chain([first.split(b"\n", layout.first_line)[-1]], blocks)
-    for block in strict_records(body, layout.separator, len(names), origin):
-        yield Fields(_parse(block, layout, origin), [name for name in names if name.strip()])
+    note_rows_above(dialect.header, origin)
+    names = dialect.header.names
+    body = chain([first.split(b"\n", dialect.first_line)[-1]], blocks)
+    records = strict_records(body, dialect.separator, len(names), origin)
+    rows = [row for row in dialect.sample if any(row) and [cell.strip("\ufeff ") for cell in row] != names]
+    places = {name: place for place, name in enumerate(names)}
+    yield Table(
+        names,
+        lambda name: ["".join(row[places[name] :][:1]).replace(LITERAL_QUOTE, '"').strip() for row in rows],
+        lambda wanted: (_parse(block, dialect, wanted, origin) for block in records),
+    )
+
+
+def original_lines(cells: pl.DataFrame) -> str:
+    """Return the lines of a table that a spreadsheet split at semicolons, when it had commas."""
+    rows = cells.select(pl.concat_str(pl.all().fill_null(""), separator=";").str.strip_chars_end(";"))
+    return rows.to_series().str.join("\n").item() + "\n"
+
+
+def _is_resaved(sample: bytes) -> bool:
+    """A spreadsheet that expected semicolons pads the rows with them, and wraps those that hold quotes."""
+    line = sample.partition(b"\n")[0]
+    header = line.rstrip(b";")
+    if b";" in header or b"," not in header or not is_usual_header(header):
+        return False
+    return header != line or bool(re.fullmatch(rb'"[^"]+"', header) or _WRAPPED_ROW.search(sample))
 
 
 def _unwrapped(blocks: Iterable[bytes], origin: Origin) -> Iterator[bytes]:
@@ -61,19 +81,19 @@ def _unwrapped(blocks: Iterable[bytes], origin: Origin) -> Iterator[bytes]:
         yield original_lines(cells).replace(LITERAL_QUOTE, '"').encode()
 
 
-def _find_layout(sample: bytes, separators: str, surely_table: bool, origin: Origin) -> _Layout | None:
+def _find_dialect(sample: bytes, separators: str, surely_table: bool, origin: Origin) -> _Dialect | None:
     present = [separator for separator in separators if separator.encode() in sample] or [separators[0]]
     # A text is more likely to hold a comma than a bar or a tab, so without names a comma counts for least.
     readings = {separator: _sample_rows(sample, separator, origin) for separator in reversed(present)}
     for find in FINDERS:
-        layouts = (
-            _Layout(separator, header, lines[header.first_row])
+        dialects = (
+            _Dialect(separator, header, lines[header.first_row], rows[header.first_row :])
             for separator, (rows, lines) in readings.items()
             if (header := find(rows, origin, surely_table))
         )
-        best = max(layouts, key=lambda one: one.header.evidence, default=None) if find is named_header else None
-        if layout := best or next(layouts, None):
-            return layout
+        best = max(dialects, key=lambda one: one.header.evidence, default=None) if find is named_header else None
+        if dialect := best or next(dialects, None):
+            return dialect
     return None
 
 
@@ -91,29 +111,21 @@ def _sample_rows(sample: bytes, separator: str, origin: Origin) -> tuple[list[li
     return rows, lines
 
 
-def _parse(block: bytes, layout: _Layout, origin: Origin) -> pl.DataFrame:
+def _parse(block: bytes, dialect: _Dialect, chosen: list[str], origin: Origin) -> pl.DataFrame:
     has_literal_quotes = as_text(block, origin).str.contains(LITERAL_QUOTE, literal=True).item()
-    names, options = layout.header.names, origin.options
+    names = dialect.header.names
     # The first columns tell a row with no text from an empty one.
-    wanted = [place for place, name in enumerate(names) if place < 2 or is_wanted(name, options) or name in POST_PATHS]
-    *columns, surplus = _read_columns(block, layout.separator, [*wanted, len(names)])
-    frame = pl.DataFrame([column.alias(names[place]) for column, place in zip(columns, wanted, strict=True)])
-    texts = text_columns(names, options)
+    wanted = [place for place, name in enumerate(names) if place < 2 or name in chosen]
+    *columns, surplus = _read_columns(block, dialect.separator, [*wanted, len(names)])
+    frame = pl.DataFrame({names[place]: column for column, place in zip(columns, wanted, strict=True)})
     if surplus.null_count() < len(surplus):
-        frame = _with_surplus(frame, block, layout, origin)
+        frame = _with_surplus(frame, block, dialect, chosen[0], origin)
     if (frame.to_series().str.strip_chars().fill_null("") == "").any():
         frame = frame.filter(pl.any_horizontal(pl.all().str.strip_chars() != ""))
     if has_literal_quotes:
         frame = frame.with_columns(pl.all().str.replace_all(LITERAL_QUOTE, '"', literal=True))
-    if (
-        texts
-        and len(wanted) > 1
-        and any(frame[name].str.ends_with(texts[0]).any() for name in frame.columns if name != FAULT)
-    ):
+    if dialect.header.is_named and len(wanted) > 1 and any(column.str.ends_with(chosen[0]).any() for column in frame):
         frame = _without_headers(frame, [names[place] for place in wanted], origin)
-    if texts and {"conversation_id", "author_id"} <= {*names}:
-        # twarc-csv writes a line break as a backslash and an n.
-        frame = frame.with_columns(frame[texts[0]].str.replace_all("\\n", "\n", literal=True))
     return frame
 
 
@@ -121,19 +133,17 @@ def _without_headers(frame: pl.DataFrame, names: list[str], origin: Origin) -> p
     """Files that were joined end to end repeat their header."""
     cells = {name.strip(): frame[name].str.strip_chars("\ufeff ").fill_null("") for name in names}
     same = frame.select(pl.all_horizontal(column == name for name, column in cells.items())).to_series()
-    moved = [
-        column.is_in([other for other in named(cells, FLAT_NAMES) if other != name]) for name, column in cells.items()
-    ]
+    moved = [column.is_in(named(cells.keys() - {name}, USUAL_NAMES)) for name, column in cells.items()]
     if frame.select(pl.sum_horizontal(moved) > 1).to_series().any():
         raise origin.error("has a second header with its columns in another order. Give each table as its own file.")
     return frame.filter(~same)
 
 
-def _with_surplus(frame: pl.DataFrame, block: bytes, layout: _Layout, origin: Origin) -> pl.DataFrame:
+def _with_surplus(frame: pl.DataFrame, block: bytes, dialect: _Dialect, text: str, origin: Origin) -> pl.DataFrame:
     """Cells beyond the header are more of the text if that comes last. Otherwise the row's columns are in doubt."""
-    names, separator = layout.header.names, layout.separator
+    names, separator = dialect.header.names, dialect.separator
     surplus = _read_columns(block, separator, list(range(len(names), len(names) + _SPARE_COLUMNS)))
-    if names[-1] in text_columns(names, origin.options):
+    if names[-1] == text or names[-1] in named(frame.columns, TEXT_NAMES):
         more = surplus.select(pl.concat_str(pl.all().fill_null(""), separator=separator)).to_series()
         return frame.with_columns(frame[names[-1]] + (separator + more).str.strip_chars_end(separator))
     shifted = surplus.select(pl.any_horizontal(pl.all().str.strip_chars() != "")).to_series()
@@ -150,7 +160,7 @@ def _read_columns(block: bytes, separator: str, places: list[int]) -> pl.DataFra
     )
 
 
-def _read_plain(blocks: Iterable[bytes], origin: Origin) -> Iterator[Fields]:
+def _read_plain(blocks: Iterable[bytes], origin: Origin) -> Iterator[Table]:
     options = origin.options
     for block in blocks:
         lines = as_text(block, origin).str.split("\n")[0].str.strip_chars()
@@ -160,4 +170,4 @@ def _read_plain(blocks: Iterable[bytes], origin: Origin) -> Iterator[Fields]:
         if options.needs_times or options.text_column or options.time_column or options.group_column:
             lack = "times to make windows or a period from" if options.needs_times else "columns"
             raise origin.error(f"is plain text, a post on each line, so it has no {lack}.")
-        yield Fields(lines.to_frame("text"), ["text"])
+        yield Table.of(lines.to_frame("text"))

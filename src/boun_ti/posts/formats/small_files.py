@@ -8,8 +8,7 @@ import msgspec
 
 from boun_ti.errors import InputError
 from boun_ti.files import open_bytes
-from boun_ti.posts.columns import is_usual_header, is_wanted
-from boun_ti.posts.options import ReadOptions
+from boun_ti.posts.platforms.names import TEXT_NAMES, USUAL_NAMES, is_usual_header, named
 
 _SMALL_BYTES = 1 << 18
 _RUN_BYTES = 4 << 20
@@ -25,11 +24,11 @@ class Run:
     content: bytearray = field(default_factory=bytearray)
 
 
-def runs_of(sizes: dict[Path, int], options: ReadOptions) -> Iterator[Run]:
+def runs_of(sizes: dict[Path, int]) -> Iterator[Run]:
     """A size of 0 stands for a pipe, which can be read only once."""
     run = Run()
     for file, size in sizes.items():
-        layout, content = _joinable(file, options) if len(sizes) > 1 and 0 < size < _SMALL_BYTES else (None, b"")
+        layout, content = _joinable(file) if len(sizes) > 1 and 0 < size < _SMALL_BYTES else (None, b"")
         if layout is None or layout != run.layout or len(run.content) > _RUN_BYTES:
             if run.sizes:
                 yield run
@@ -40,23 +39,23 @@ def runs_of(sizes: dict[Path, int], options: ReadOptions) -> Iterator[Run]:
         yield run
 
 
-def _joinable(file: Path, options: ReadOptions) -> tuple[Hashable, bytes]:
+def _joinable(file: Path) -> tuple[Hashable, bytes]:
     """Return what a neighbour must share, and the file as whole lines."""
     try:
         with open_bytes(file) as stream:
             content = stream.read(_SMALL_BYTES)
         if len(content) < _SMALL_BYTES:
-            return _as_json(content, options) if content.startswith(b"{") else _as_table(content)
+            return _as_json(content) if content.startswith(b"{") else _as_table(content)
     except (InputError, ValueError, msgspec.MsgspecError, RecursionError):
         pass  # Reading the file by itself names its fault.
     return None, b""
 
 
-def _as_json(content: bytes, options: ReadOptions) -> tuple[Hashable, bytes]:
+def _as_json(content: bytes) -> tuple[Hashable, bytes]:
     if not content.partition(b"\n")[0].rstrip().endswith(b"}"):
         content = msgspec.json.format(content, indent=-1)
     names = _RECORD.decode(content.partition(b"\n")[0])
-    return frozenset([name for name in names if is_wanted(name, options)] or names), content + b"\n"
+    return frozenset(named(names, USUAL_NAMES) if named(names, TEXT_NAMES) else names), content + b"\n"
 
 
 def _as_table(content: bytes) -> tuple[Hashable, bytes]:

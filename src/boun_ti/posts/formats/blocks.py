@@ -1,6 +1,7 @@
 """A stream of bytes as blocks of UTF-8 whole lines."""
 
 import codecs
+import json
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -10,18 +11,11 @@ import numpy as np
 import polars as pl
 
 from boun_ti.errors import InputError
+from boun_ti.json_text import too_long
 from boun_ti.posts.origin import Origin
 
 BLOCK_BYTES = 8 << 20
 MAX_RECORD_BYTES = 16 << 20
-
-# The mark of UTF-32 begins with that of UTF-16.
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 
 
 def read_chunks(stream: Any, origin: Origin) -> Iterator[bytes]:
@@ -29,9 +23,8 @@ def read_chunks(stream: Any, origin: Origin) -> Iterator[bytes]:
     read = stream.read1 if origin.live else stream.read
     chunks = iter(lambda: read(BLOCK_BYTES), b"")
     first = next(chunks, b"")
-    marked = next((name for mark, name in _BYTE_ORDER_MARKS.items() if first.startswith(mark)), None)
-    given = origin.options.encoding
-    encoding = marked or (given and ("utf-8" if first.startswith(codecs.BOM_UTF8) else given))
+    marked, given = json.detect_encoding(first), origin.options.encoding
+    encoding = marked if marked in ("utf-16", "utf-32") else given and ("utf-8" if marked == "utf-8-sig" else given)
     chunks = chain([first.removeprefix(codecs.BOM_UTF8)], chunks)
     if encoding is None:
         yield from chunks
@@ -55,7 +48,7 @@ def whole_lines(chunks: Iterable[bytes], origin: Origin) -> Iterator[bytes]:
             chunk = _without_returns(chunk)
         end = chunk.rfind(b"\n") + 1
         if len(rest) + (chunk.find(b"\n") if end else len(chunk)) > MAX_RECORD_BYTES:
-            raise too_long(origin)
+            raise too_long(origin.name, MAX_RECORD_BYTES)
         if end:
             yield b"".join((rest, memoryview(chunk)[:end]))
         rest = chunk[end:] if end else rest + chunk
@@ -78,10 +71,6 @@ def _not_utf8(block: bytes, origin: Origin) -> InputError:
         f"is not UTF-8, at {place}. Name its encoding with --encoding: Excel writes cp1252 on Windows and mac-roman "
         "on a Mac, and utf-8 passes over a few damaged bytes."
     )
-
-
-def too_long(origin: Origin) -> InputError:
-    return origin.error(f"has a line or record of more than {MAX_RECORD_BYTES >> 20} MB, which is the limit.")
 
 
 def _without_returns(chunk: bytes) -> bytes:

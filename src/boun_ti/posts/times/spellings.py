@@ -6,13 +6,12 @@ from datetime import UTC, datetime
 
 import polars as pl
 
-from boun_ti.posts.dates import EXCEL_1970, EXCEL_2100, Day, read_day
-from boun_ti.posts.options import DAY, EPOCH, MICROSECOND, SECOND
+from boun_ti.posts.options import DATE_ORDERS, DAY, EPOCH, MICROSECOND, SECOND
+from boun_ti.posts.times.dates import EXCEL_1970, EXCEL_2100, read_day
 
-# A reading is a time in microseconds under each order of day and month. `local` says that it is not yet UTC.
-READINGS = pl.Schema(
-    {"day_first": pl.Int64, "month_first": pl.Int64, "local": pl.Boolean, "dotted": pl.Boolean, "zone": pl.String}
-)
+# A reading is a time in microseconds under each of DATE_ORDERS. `local` says that it is not yet UTC, and `zone` is
+# the name of a zone that it gave.
+READINGS = (*DATE_ORDERS, "local", "dotted", "zone")
 _EARLIEST, _LATEST = -25_000 * DAY, 84_000 * DAY  # The years 1901 and 2199.
 
 # Patterns that polars reads quickly, and whether each gives a local time.
@@ -39,9 +38,13 @@ _RESPELLINGS = {
     r"(\d\d,? \d\d?)\.(\d\d)( ?[ap]m)?$": "$1:$2$3",
     r"^([^:]* \d\d?)( ?[ap]m)\b([^:]*)$": "$1:00$2$3",
 }
-_DAYS = dict(
-    zip(Day._fields, (pl.Int64, pl.Int64, pl.Boolean, pl.String, pl.Int64, pl.String), strict=True),
-)
+_DAYS = dict.fromkeys(DATE_ORDERS, pl.Int64) | {
+    "dotted": pl.Boolean,
+    "meridiem": pl.String,
+    "offset": pl.Int64,
+    "zone": pl.String,
+}
+_WHOLE_HOUR = r"^(20\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01]))([01]\d|2[0-3])$"
 _GROUPED_DIGITS = r"^(\d)" + r"[,.\s'](\d{3})" * 3 + r"(?:[,.\s'](\d{3}))?$"
 
 
@@ -49,20 +52,32 @@ def read_times(values: pl.Series, pattern: str | None) -> pl.DataFrame:
     """Return READINGS, null for what cannot be read. `pattern` is the user's own, in strptime's language."""
     if isinstance(values.dtype, pl.Datetime):
         return _certain(values.dt.epoch("us"), values.dtype.time_zone is None)
-    if pattern:
+    if pattern and pattern not in DATE_ORDERS:
         return _each_distinct(values, lambda distinct: _read_by_pattern(distinct, pattern))
     first = values.drop_nulls().head(1)
     for quick, local in _QUICK_PATTERNS.items() if len(first) else ():
         if _could_be(first[0], quick):
             times = values.str.to_datetime(quick, time_unit="us", strict=False, cache=quick[1] == "a")
             readings = _certain(times.to_physical(), local)
-            if readings["day_first"].null_count() == values.null_count():
+            if readings["day-first"].null_count() == values.null_count():
                 return readings
     if len(first) and first[0].isdigit() and not first[0].startswith("20"):
         readings = _read_numbers(values)
-        if readings["day_first"].null_count() == values.null_count():
+        if readings["day-first"].null_count() == values.null_count():
             return readings
+    # As seconds, 2024050110 is in 2034, and fewer than one in ten such numbers also spell an hour.
+    if values.str.contains(_WHOLE_HOUR).all():
+        values = values.str.replace(_WHOLE_HOUR, "$1 $2:00")
     return _each_distinct(values, _read_any)
+
+
+def holds_times(cells: list[str], least: float = 0.5) -> bool:
+    dated = [cell.strip() for cell in cells if len(cell) < 80 and sum(map(str.isdigit, cell)) > 2]
+    return len(dated) > least * len(cells) and is_read(read_times(pl.Series(dated), None)).sum() > least * len(cells)
+
+
+def is_read(readings: pl.DataFrame) -> pl.Series:
+    return readings.select(pl.any_horizontal(pl.col(DATE_ORDERS).is_not_null())).to_series()
 
 
 def _could_be(value: str, pattern: str) -> bool:
@@ -71,9 +86,8 @@ def _could_be(value: str, pattern: str) -> bool:
 
 def _certain(times: pl.Series, local: bool | pl.Series) -> pl.DataFrame:
     time = _plausible(pl.col("time"))
-    return times.to_frame("time").select(
-        day_first=time, month_first=time, local=local, dotted=False, zone=pl.lit(None, pl.String)
-    )
+    readings = times.to_frame("time").select(time, local=local, dotted=False, zone=pl.lit(None, pl.String))
+    return readings.select(*(pl.col("time").alias(order) for order in DATE_ORDERS), "local", "dotted", "zone")
 
 
 def _plausible(time: pl.Expr) -> pl.Expr:
@@ -89,12 +103,16 @@ def _each_distinct(values: pl.Series, read: Callable[[pl.Series], pl.DataFrame])
 def _read_by_pattern(values: pl.Series, pattern: str) -> pl.DataFrame:
     if pattern == "%s":
         return _certain((values.cast(pl.Float64, strict=False) * SECOND).cast(pl.Int64, strict=False), False)
-    # The reader itself adds the zone that a column's name states.
-    moments = [_strptime(value, pattern) or _strptime(value, pattern + " %z") for value in values]
+    # strptime passes over the name of a zone, and knows only this machine's.
+    zones = values.str.extract(r"\b([A-Z]{1,4}T|UTC|MSK)\b" if "%Z" in pattern else "($^.)")
+    moments = [
+        _strptime(value.replace(zone, "UTC") if zone else value, pattern)
+        for value, zone in zip(values, zones, strict=True)
+    ]
     times = [moment and (moment.replace(tzinfo=moment.tzinfo or UTC) - EPOCH) // MICROSECOND for moment in moments]
-    in_utc = bool(re.search(r"Z|UTC|GMT|\+00", pattern))
+    in_utc = bool(re.search(r"(?<!%)Z|UTC|GMT|\+00", pattern))
     local = [not (in_utc or (moment and moment.tzinfo)) for moment in moments]
-    return _certain(pl.Series(times, dtype=pl.Int64), pl.Series(local, dtype=pl.Boolean))
+    return _certain(pl.Series(times, dtype=pl.Int64), pl.Series(local, dtype=pl.Boolean)).with_columns(zone=zones)
 
 
 def _strptime(value: str, pattern: str) -> datetime | None:
@@ -109,7 +127,7 @@ def _read_any(values: pl.Series) -> pl.DataFrame:
     values = values.str.strip_chars("'\"= ")
     digits = values.str.replace(_GROUPED_DIGITS, "$1$2$3$4$5")
     numbers, words = _read_numbers(digits.str.replace(",", ".", literal=True)), _read_words(values)
-    in_words = words["day_first"].is_not_null() | words["month_first"].is_not_null()
+    in_words = is_read(words)
     return pl.DataFrame([words[name].zip_with(in_words, numbers[name]) for name in READINGS])
 
 
@@ -153,12 +171,12 @@ def _read_words(values: pl.Series) -> pl.DataFrame:
     meridiem = pl.col("meridiem")
     valid = (hour < 24) & (minute < 60) & (second <= 60) & ~(meridiem.eq_missing("a") & (hour > 12))
     hour = pl.when(meridiem == "p").then(hour % 12 + 12).when(meridiem == "a").then(hour % 12).otherwise(hour)
-    minutes = hour * 60 + minute - pl.col("offset_minutes").fill_null(0)
+    minutes = hour * 60 + minute - pl.col("offset").fill_null(0)
     fraction = pl.col("fraction").str.slice(0, 6).str.pad_end(6, "0").cast(pl.Int64).fill_null(0)
     clock = pl.when(valid).then((minutes * 60 + second) * SECOND + fraction)
     return parts.select(
-        *(_plausible(pl.col(order) * DAY + clock).alias(order) for order in ("day_first", "month_first")),
-        local=pl.col("offset_minutes").is_null(),
+        *(_plausible(pl.col(order) * DAY + clock).alias(order) for order in DATE_ORDERS),
+        local=pl.col("offset").is_null(),
         dotted="dotted",
-        zone="unclear_zone",
+        zone="zone",
     )

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from boun_ti.posts.forms.blocks import MAX_RECORD_BYTES
+from boun_ti.posts.formats.blocks import MAX_RECORD_BYTES
 from boun_ti.posts.origin import Origin
 
 # Stands for a quotation mark that is part of a text. Unicode keeps this code point for such private use.
 LITERAL_QUOTE = "\ufdd0"
 _LITERAL = LITERAL_QUOTE.encode()
-# A long id or a time as the first cell, or after a row number. Within a real text, hardly any line starts so.
-_ROW_START = re.compile(rb"(?:\d{1,9}[,;])?\d[\d/:. TZ+-]{7,}[,;]")
+# A cell with a long id or a time. Within a real text, hardly any line has one.
+_KEY_CELL = re.compile(rb"(?:^|[,;])(?:\d[\d/:. TZ+-]{7,}|[A-Z]\w\w [A-Z]\w\w \d[\d: +]{18,})(?:[,;]|$)")
 _QUOTE, _NEWLINE = ord('"'), ord("\n")
 
 
@@ -21,7 +21,7 @@ def strict_records(blocks: Iterable[bytes], separator: str, width: int, origin: 
     rest = b""
     for block in blocks:
         data = rest + block
-        end = _strict_end(data, separator)
+        end = _strict_end(data, separator, width)
         if end is None or len(data) - end > MAX_RECORD_BYTES:
             records, end = _mend(data, separator, width, patience=64 << 10 if origin.live else MAX_RECORD_BYTES // 16)
         else:
@@ -33,7 +33,7 @@ def strict_records(blocks: Iterable[bytes], separator: str, width: int, origin: 
         yield _mend(rest, separator, width, patience=0)[0]
 
 
-def _strict_end(data: bytes, separator: str) -> int | None:
+def _strict_end(data: bytes, separator: str, width: int) -> int | None:
     """Return where the last whole record ends, if all quoting is by the book."""
     if b'"' not in data:
         return len(data)
@@ -45,9 +45,14 @@ def _strict_end(data: bytes, separator: str) -> int | None:
         return None
     newlines = np.flatnonzero(codes == _NEWLINE)
     outside = np.searchsorted(quotes, newlines) % 2 == 0
-    lines_within = (newlines[~outside] + 1).tolist()
-    if any(separator not in ",;" or _ROW_START.match(data, line) for line in lines_within):
-        return None
+    if width > 1 and not outside.all():
+        # Only a record whose every line is as wide as the table can be several rows.
+        marks = np.diff(np.searchsorted(np.flatnonzero(codes == ord(separator)), newlines), prepend=0)
+        records, ends = np.cumsum(outside) - outside, np.append(0, newlines[outside] + 1)
+        narrow = records[(marks < width - 1) & (np.diff(newlines, prepend=-1) > 1)]
+        for record in np.setdiff1d(records[~outside], [*narrow, len(ends) - 1]).tolist():
+            if _are_rows(data[ends[record] : ends[record + 1]], separator.encode(), width):
+                return None
     return int(newlines[outside].max(initial=-1)) + 1
 
 
@@ -79,9 +84,16 @@ def _mend(data: bytes, separator: str, width: int, patience: int) -> tuple[bytes
 
 def _spans_whole_rows(data: bytes, field: re.Match[bytes], separator: bytes, width: int) -> bool:
     """Some files quote nothing. One post may start with a quote, and a later one end with one."""
-    if b"\n" not in field[0]:
+    lines = data[data.rfind(b"\n", 0, field.start()) + 1 : data.find(b"\n", field.end())] if b"\n" in field[0] else b""
+    return width > 1 and bool(lines) and _are_rows(lines, separator, width)
+
+
+def _are_rows(record: bytes, separator: bytes, width: int) -> bool:
+    """A text may have commas on each of its lines, but a writer puts a space after them."""
+    lines = [line for line in record.split(b"\n") if line]
+    if any(line.count(separator) < width - 1 for line in lines):
         return False
-    lines = data[data.rfind(b"\n", 0, field.start()) + 1 : data.find(b"\n", field.end())].split(b"\n")
-    if separator in b",;" and not all(_ROW_START.match(line) for line in lines if line):
-        return False
-    return width > 1 and all(line.count(separator) >= width - 1 for line in lines if line)
+    if separator not in b",;" or all(map(_KEY_CELL.search, lines)):
+        return True
+    is_tight = all(line.count(separator) - line.count(separator + b" ") >= width - 1 for line in lines)
+    return len(lines) > 2 and is_tight and all(re.search(rb"\w{3}.* .*\w{3}", line) for line in lines)

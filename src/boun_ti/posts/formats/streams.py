@@ -1,23 +1,23 @@
 """Tells a file's form from its content, and reads it."""
 
 import re
-import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import nullcontext
 from itertools import chain, pairwise
 from typing import Any
 
+from boun_ti.files import seekable
+from boun_ti.json_text import small_documents
 from boun_ti.posts.ahead import Ahead
-from boun_ti.posts.columns import SEPARATORS
-from boun_ti.posts.fields import Fields
-from boun_ti.posts.forms.blocks import BLOCK_BYTES, read_chunks, whole_lines
-from boun_ti.posts.forms.delimited import read_delimited
-from boun_ti.posts.forms.json_documents import as_lines
-from boun_ti.posts.forms.json_lines import read_json_lines
-from boun_ti.posts.forms.tables import read_parquet
-from boun_ti.posts.forms.workbooks import MAX_WORKBOOK_BYTES, read_workbook, too_big
+from boun_ti.posts.formats.blocks import BLOCK_BYTES, MAX_RECORD_BYTES, read_chunks, whole_lines
+from boun_ti.posts.formats.captions import CAPTIONS_START, read_captions
+from boun_ti.posts.formats.delimited import read_delimited
+from boun_ti.posts.formats.frames import read_parquet
+from boun_ti.posts.formats.json_posts import read_json
+from boun_ti.posts.formats.workbooks import read_workbook
 from boun_ti.posts.origin import Origin
+from boun_ti.posts.platforms.names import TEXT_NAMES
+from boun_ti.posts.table import SEPARATORS, Table
 
 PARQUET_MAGIC = b"PAR1\x15"
 WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -42,18 +42,17 @@ _OTHER_THINGS = {
 }
 
 
-def read_stream(stream: Any, origin: Origin) -> Iterator[Fields]:
+def read_stream(stream: Any, origin: Origin) -> Iterator[Table]:
     magic = stream.peek(8)[:8]
-    if magic.startswith(PARQUET_MAGIC):
-        yield from _read_parquet(stream, origin)
-    elif magic.startswith(WORKBOOK_MAGIC):
-        data = b"".join(_bounded(stream, origin))
-        yield from read_workbook(data, origin)
+    if magic.startswith((PARQUET_MAGIC, *WORKBOOK_MAGIC)):
+        # Both keep their table of contents at the end.
+        with seekable(stream) as file:
+            yield from (read_parquet if magic.startswith(PARQUET_MAGIC) else read_workbook)(file, origin)
     else:
         yield from _read_text(read_chunks(stream, origin), origin)
 
 
-def _read_text(chunks: Iterator[bytes], origin: Origin) -> Iterator[Fields]:
+def _read_text(chunks: Iterator[bytes], origin: Origin) -> Iterator[Table]:
     first = b""
     while len(first) < BLOCK_BYTES and not _can_tell(first) and (chunk := next(chunks, None)) is not None:
         first += chunk
@@ -67,11 +66,17 @@ def _read_text(chunks: Iterator[bytes], origin: Origin) -> Iterator[Fields]:
         raise origin.error("is not text. If it is UTF-16 with no byte-order mark, say --encoding utf-16-le.")
     is_json_lines = _is_json_lines(first, origin.name)
     is_document = not is_json_lines and bool(_JSON_START.match(head))
-    blocks = as_lines(chunks, origin) if is_document else whole_lines(chunks, origin)
+    blocks = (
+        small_documents(chunks, origin.name, MAX_RECORD_BYTES, TEXT_NAMES)
+        if is_document
+        else whole_lines(chunks, origin)
+    )
     # The next block is unpacked and cut while this one is parsed.
-    with nullcontext(blocks) if origin.live else Ahead(blocks, 1) as ready:
+    with nullcontext(blocks) if origin.live else Ahead(blocks, 16 if is_document else 1) as ready:
         if is_json_lines or is_document:
-            yield from read_json_lines(ready, origin, independent=is_json_lines)
+            yield from read_json(ready, origin, is_json_lines)
+        elif CAPTIONS_START.match(head):
+            yield from read_captions(ready, origin)
         else:
             yield from read_delimited(iter(ready), origin)
 
@@ -92,22 +97,3 @@ def _is_json_lines(start: bytes, name: str) -> bool:
         return True
     enough = 1 if _JSON_NAME.search(name) and not _JSON_START.match(start) else max(len(lines), 3)
     return bool(_JSON_LINE.match(start)) or (not in_list and 2 * at_margin >= enough)
-
-
-def _read_parquet(stream: Any, origin: Origin) -> Iterator[Fields]:
-    if stream.seekable():
-        yield from read_parquet(stream, origin)
-        return
-    # Parquet keeps its table of contents at the end.
-    with tempfile.TemporaryFile() as copy:
-        shutil.copyfileobj(stream, copy)
-        copy.seek(0)
-        yield from read_parquet(copy, origin)
-
-
-def _bounded(stream: Any, origin: Origin) -> Iterator[bytes]:
-    size = 0
-    while chunk := stream.read(1 << 24):
-        if (size := size + len(chunk)) > MAX_WORKBOOK_BYTES // 2:
-            raise too_big(origin)
-        yield chunk

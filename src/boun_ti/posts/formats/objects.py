@@ -1,0 +1,101 @@
+"""Objects of JSON, or a caller's dicts, read a field at a time."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from itertools import chain, repeat
+from types import NoneType
+from typing import Any
+
+import msgspec
+import polars as pl
+
+from boun_ti.posts.platforms.makers import PAGE, Record
+
+_DEEPEST = 12
+_NOTHING: Record = {}
+
+
+class Objects:
+    """A path leads through objects with dots. Through a list of them, it takes the first that has the key."""
+
+    def __init__(self, records: list[Record]) -> None:
+        self.records, self.keys = records, set().union(*records)
+        self._inner: dict[str, Objects] = {}
+
+    def values(self, path: str) -> list[Any] | None:
+        """Return None if no record has the path."""
+        if path in self.keys:
+            return list(map(dict.get, self.records, repeat(path)))
+        key, _, rest = path.partition(".")
+        return self._under(key).values(rest) if key in self.keys else None
+
+    def column(self, path: str) -> pl.Series | None:
+        values = self.values(path.removesuffix("?"))
+        if values is None or not path.endswith("?"):
+            return text_column(values) if values else None
+        return pl.Series([None if value in (None, False, "", [], {}) else "true" for value in values], dtype=pl.String)
+
+    def paths(self, depth: int = _DEEPEST) -> Iterator[str]:
+        """Yield the path of each plain value, in the order of the input."""
+        for key in dict.fromkeys(chain.from_iterable(self.records)):
+            if isinstance(key, str) and key != PAGE:
+                inner = list(self._under(key).paths(depth - 1)) if depth else []
+                if not inner or any(isinstance(value, str) for value in self.values(key) or ()):
+                    yield key
+                yield from (f"{key}.{path}" for path in inner)
+
+    def spread(self, path: str) -> tuple[list[Any], int]:
+        """Return the values in every item of the lists on a path, and how many of its keys lead to the last list."""
+        values: list[Any] = self.records
+        listed = 0
+        for place, key in enumerate(path.split(".") if path not in self.keys else [path]):
+            listed = place if any(isinstance(value, list) for value in values) else listed
+            items = chain.from_iterable(value if isinstance(value, list) else [value] for value in values)
+            values = [item.get(key) if isinstance(item, dict) else None for item in items][:300]
+        return values, listed
+
+    def _under(self, key: str) -> "Objects":
+        if key not in self._inner:
+            values = map(dict.get, self.records, repeat(key))
+            inner = [one if type(one) is dict else _merged(one) if one else _NOTHING for one in values]
+            self._inner[key] = Objects(inner)
+        return self._inner[key]
+
+
+def text_column(values: list[Any]) -> pl.Series:
+    kinds = {*map(type, values)}
+    if kinds - {NoneType} == {datetime}:
+        values = msgspec.to_builtins(values)
+    elif not kinds <= {str, NoneType}:
+        values = list(map(str if kinds in ({int}, {bool}) else as_text, values))
+    try:
+        return pl.Series(values, dtype=pl.String)
+    except UnicodeError:
+        # A post cut in the middle of an emoji ends in a lone surrogate.
+        return pl.Series([text and re.sub("[\ud800-\udfff]", "\ufffd", text) for text in values], dtype=pl.String)
+
+
+def as_text(value: Any) -> str | None:
+    if value is None or type(value) is str:
+        return value
+    if type(value) is list:
+        try:
+            return ", ".join(value) or "[]"
+        except TypeError:
+            # Rich text is a list of strings, and of objects with a style and a text.
+            parts = (part.get("text") if type(part) is dict else part for part in value)
+            return "".join(part for part in parts if type(part) is str)
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    return None if isinstance(value, Mapping) or is_missing(value) else str(value)
+
+
+def is_missing(value: Any) -> bool:
+    return type(value).__name__ in ("NAType", "NaTType") or (isinstance(value, float) and math.isnan(value))
+
+
+def _merged(value: Any) -> Record:
+    items = reversed(value) if isinstance(value, list) else [value] if isinstance(value, Mapping) else ()
+    return {key: inner for item in items if isinstance(item, Mapping) for key, inner in item.items()}

@@ -1,0 +1,55 @@
+"""The makers that are known by name. Each is a profile in makers.toml."""
+
+import re
+from collections.abc import Iterable
+from importlib.resources import files
+from typing import Any
+
+import msgspec
+
+from boun_ti.posts.platforms.names import plain
+
+Record = dict[str, Any]
+Choices = tuple[str, ...]
+PAGE = "^"  # The key under which a post has the page that listed it.
+
+
+class Maker(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """makers.toml explains the fields."""
+
+    name: str = ""
+    marks: Choices = ()
+    looks: str = ""
+    holders: Choices = ()
+    is_whole: bool = False
+    text: Choices = ()
+    blanks: Choices = ()
+    mend: str = ""
+    time: Choices = ()
+    is_utc: bool = False
+    id: Choices = ()
+    author: Choices = ()
+    language: Choices = ()
+    repost: Choices = ()
+    private: Choices = ()
+    skips: dict[str, Choices] = {}
+    recurs: bool = False
+    files: str = ""
+    beside: str = ""
+    long_texts: str = ""
+
+
+def paths_in(choices: Iterable[str]) -> list[str]:
+    fields = (re.split("!?=", choice)[0] for choice in choices)
+    return [path for field in fields for path in re.findall("{(.*?)}", field) or field.split("+")]
+
+
+def makers_of(names: Iterable[str]) -> list[Maker]:
+    """An object is known by the paths under it."""
+    known = {plain(name[: end.start()]) for name in names for end in re.finditer(r"[./]|$", name)}
+    return [maker for maker, marks in zip(MAKERS, _MARKS, strict=True) if any(map(known.issuperset, marks))]
+
+
+_PROFILES = files(__package__).joinpath("makers.toml").read_bytes()
+*MAKERS, ANY_TABLE = msgspec.toml.decode(_PROFILES, type=dict[str, list[Maker]])["maker"]
+_MARKS = [[{*map(plain, mark.split("+"))} for mark in maker.marks] for maker in MAKERS]

@@ -1,0 +1,1 @@
+"""Times as files spell them, and the zones that they are in."""
