@@ -15,6 +15,7 @@ from boun_ti.errors import BounTiError
 MODULE_OF = {
     "demo": "demo",
     "index": "index",
+    "inspect": "inspect",
     "topics": "topics",
     "report": "views",
     "serve": "views",
