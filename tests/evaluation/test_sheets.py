@@ -1,6 +1,7 @@
 import os
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 from boun_ti.errors import InputError
@@ -39,6 +40,8 @@ def test_an_empty_cell_is_unjudged(read):
         CLEAN.replace(",", ", "),
         "\ufeff" + CLEAN,
         CLEAN.encode("cp1252"),
+        CLEAN.replace(",", "\t").encode("utf-16"),
+        "sep=;\n" + CLEAN.replace(",", ";"),
         CLEAN.upper(),
         "Our labels, second round\n\n" + CLEAN,
         CLEAN.replace("\n", "\n,,,\n\n"),
@@ -74,6 +77,28 @@ def test_a_window_is_the_same_however_its_time_is_written(read):
     assert rows.select("sets", "judged_twice").row(0) == (1, 1)
 
 
+@pytest.mark.parametrize(
+    "times",
+    [
+        ("01/05/2024 22:30", "01/05/2024 22:31"),
+        ("5/1/24 10:30:00 PM", "5/1/24 10:31:30 PM"),
+        ("2024-05-01 21:30:00", "2024-05-01 21:31:30"),
+        ("45413.9375", "45413.93854167"),
+    ],
+)
+def test_a_sheet_whose_times_a_spreadsheet_respelled_has_the_same_windows(read, times):
+    def sheet(first, second):
+        return f"window_start,rank,title,relevant\n{first},1,Otter,y\n{second},1,Owl,n\n"
+
+    rows = evaluate(read(sheet(*times), sheet("2024-05-01T22:30:00+01:00", "2024-05-01T22:31:30+01:00")))
+    assert rows.select("sets", "judged_twice").row(0) == (2, 2)
+
+
+def test_labels_may_be_in_a_workbook(read, tmp_path):
+    pl.read_csv(CLEAN.encode()).write_excel(tmp_path / "labels.xlsx")
+    assert evaluate(read_labels([tmp_path / "labels.xlsx"])).equals(evaluate(read(CLEAN)))
+
+
 def test_each_burst_of_a_hashtag_is_a_set(read):
     sheet = "hashtag,burst_start,rank,title,relevant\nsandy,2012-10-29,1,Storm,y\nsandy,2012-12-14,1,Storm,n\n"
     assert evaluate(read(sheet)).select("sets", "precision").row(0) == (2, 0.5)
@@ -101,11 +126,15 @@ def test_one_label_serves_every_method_that_lists_the_title(read):
         ("title,relevant\nOtter,yes\n", "no rank column"),
         ("rank,title,relevant\n1,Otter,maybe\n", "'maybe' is not a label"),
         ("rank,title,relevant\n0,Otter,yes\n", "rank '0' is not a whole number from 1 up"),
+        ("rank,relevant,title,n\n1,yes,Paris, Texas,1\n", "more cells than its header"),
         ("rank,title,relevant\n1,,yes\n", "a label but no title"),
-        ("window,rank,title,relevant\nnoon,1,Otter,y\n,2,Owl,n\n", "line 3 has no window"),
-        ("method,rank,title,relevant\ncosine,1,Otter,y\n,2,Owl,n\n", "line 3 has no method"),
-        ("method,mu,rank,title,relevant\npaper,20,1,Otter,y\npaper,,2,Owl,n\n", "line 3 has no μ for paper"),
-        ("judge,rank,title,relevant\n,1,Otter,y\nAda,2,Owl,n\n", "line 2 has no judge"),
+        ("window,rank,title,relevant\nnoon,1,Otter,y\n,2,Owl,n\n", "row 2 under the header has no window"),
+        ("method,rank,title,relevant\ncosine,1,Otter,y\n,2,Owl,n\n", "row 2 under the header has no method"),
+        (
+            "method,mu,rank,title,relevant\npaper,20,1,Otter,y\npaper,,2,Owl,n\n",
+            "row 2 under the header has no μ for paper",
+        ),
+        ("judge,rank,title,relevant\n,1,Otter,y\nAda,2,Owl,n\n", "row 1 under the header has no judge"),
         ("rank,title,relevant\n1,Otter,\n", "no title has been judged"),
         ("rank,title,relevant\n1,Otter,yes\n1,Owl,no\n", "has the rank 1 twice"),
         ("rank,title,relevant\n1,Otter,yes\n1,Otter,no\n", "both yes and no to 'Otter'"),

@@ -1,18 +1,23 @@
 """Labels in a spreadsheet, such as the CSV of `boun-ti topics` with a column `relevant` added."""
 
-import csv
-import io
 import re
-from collections.abc import Iterator
-from datetime import UTC, datetime
+from collections.abc import Sequence
 from pathlib import Path
+
+import polars as pl
 
 from boun_ti.errors import InputError
 from boun_ti.evaluation.judgements import Judgements, judge_name
+from boun_ti.evaluation.moments import same_moments
 from boun_ti.files import open_bytes
+from boun_ti.posts.account import Account
+from boun_ti.posts.formats.streams import read_stream
+from boun_ti.posts.options import ReadOptions
+from boun_ti.posts.origin import Origin
+from boun_ti.posts.platforms.names import named
+from boun_ti.posts.table import FAULT, filled
 
-MAX_BYTES = 256 << 20
-MAX_LINES_ABOVE_HEADER = 50
+MAX_ROWS = 2_000_000
 
 _COLUMNS = {
     "title": ("title", "topic", "article"),
@@ -25,6 +30,7 @@ _COLUMNS = {
     "mu": ("mu", "μ"),
     "judge": ("judge", "annotator", "coder", "rater", "evaluator"),
 }
+_HEADINGS = (*(name for names in _COLUMNS.values() for name in names), "relevant", "label")
 _ANSWER_COLUMN = re.compile(r"(?:relevant|relevance|label)\b[ :(]*(.*?)[?)]*")
 _ANSWERS = {
     **dict.fromkeys(("yes", "y", "true", "t", "1", "relevant"), True),
@@ -33,23 +39,33 @@ _ANSWERS = {
 }
 _WHOLE_NUMBER = re.compile(r"(\d{1,9})(?:[.,]0*)?")
 
-Row = tuple[str, list[str]]  # its place, for messages, and a cell for each heading
 
-
-def read_sheet(path: Path) -> Judgements:
+def read_sheets(paths: Sequence[Path]) -> list[Judgements]:
     """Read one title a row. Where no column names the judge, the file's path does."""
-    header, rows = _open_sheet(path)
+    sheets = [_table(path) for path in paths]
+    for role in ("window", "burst"):
+        names = [next((name for name in _COLUMNS[role] if name in sheet.columns), None) for sheet in sheets]
+        spellings = iter(same_moments([sheet[name] for sheet, name in zip(sheets, names, strict=True) if name]))
+        sheets = [
+            sheet.with_columns(next(spellings)) if name else sheet for sheet, name in zip(sheets, names, strict=True)
+        ]
+    return list(map(_judgements, sheets, paths))
+
+
+def _judgements(sheet: pl.DataFrame, path: Path) -> Judgements:
+    header = sheet.columns
     places = {
         role: next((header.index(name) for name in names if name in header), None) for role, names in _COLUMNS.items()
     }
     answers = {place: match[1] for place, name in enumerate(header) if (match := _ANSWER_COLUMN.fullmatch(name))}
-    for role, is_there in (("rank", places["rank"] is not None), ("relevant", answers)):
+    for role, is_there in (*((role, places[role] is not None) for role in ("title", "rank")), ("relevant", answers)):
         if not is_there:
             raise InputError(f"{path} has no {role} column. It has: {', '.join(filter(None, header))}.")
     if len(answers) == 1:  # the rest of its heading, as in "relevant (y/n)", is no judge's name
         answers = dict.fromkeys(answers, "")
     rankings, labels, keys = [], [], _KeyCells()
-    for where, cells in rows:
+    for number, cells in enumerate(sheet.iter_rows(), 1):
+        where = f"{path}, row {number} under the header"
         row = {role: "" if place is None else cells[place] for role, place in places.items()}
         given = [
             (judge, answer) for place, judge in answers.items() if (answer := _answer(cells[place], where)) is not None
@@ -58,7 +74,7 @@ def read_sheet(path: Path) -> Judgements:
             if given:
                 raise InputError(f"{where} has a label but no title.")
             continue
-        post_set = " ".join(filter(None, [_moment(row["window"]), row["hashtag"], _moment(row["burst"]), row["group"]]))
+        post_set = " ".join(filter(None, [row["window"], row["hashtag"], row["burst"], row["group"]]))
         post_set = post_set.casefold()
         keys.check(where, {"window": row["window"], "hashtag": row["hashtag"]})
         if row["rank"]:
@@ -89,47 +105,28 @@ class _KeyCells:
                 raise InputError(f"{self._first_empty[role]} has no {role}, though other rows have one. Fill it in.")
 
 
-def _open_sheet(path: Path) -> tuple[list[str], Iterator[Row]]:
-    """The header is the first line that some separator cuts into a column of titles and others."""
-    with open_bytes(path) as file:
-        content = file.read(MAX_BYTES + 1)
-    if len(content) > MAX_BYTES:
-        raise InputError(f"{path} is over {MAX_BYTES >> 20} MB, too large for a file of labels.")
-    lines = list(io.StringIO(content.decode("utf-8-sig", "replace"), newline=""))
-    for start, line in enumerate(lines[:MAX_LINES_ABOVE_HEADER]):
-        for separator in ",;\t|":
-            header = [_plain(cell) for cell in line.split(separator)]
-            if len(header) > 1 and any(name in header for name in _COLUMNS["title"]):
-                return header, _rows(path, header, lines, start + 1, separator)
-    raise InputError(f"{path} is neither a file of `boun-ti serve` nor a CSV with title, rank and relevant columns.")
-
-
-def _rows(path: Path, header: list[str], lines: list[str], first: int, separator: str) -> Iterator[Row]:
-    reader = csv.reader(lines[first:], delimiter=separator, skipinitialspace=True)
-    try:
-        for cells in reader:
-            where = f"{path}, line {first + reader.line_num}"
-            if [_plain(cell) for cell in cells] == header:
-                continue
-            cells = [" ".join(cell.split()) for cell in cells] + [""] * len(header)
-            if any(cells[len(header) :]):
-                raise InputError(f"{where} has more cells than the header. Quote a title that holds the separator.")
-            yield where, cells
-    except csv.Error as error:
-        raise InputError(f"{path}, line {first + reader.line_num} cannot be read: {error}.") from None
+def _table(path: Path) -> pl.DataFrame:
+    """Return the rows of every sheet as text, under plain headings."""
+    # A title that is not in UTF-8 is damaged, but alike in each sheet that one spreadsheet saved.
+    origin = Origin(str(path), ReadOptions(encoding="utf-8"), Account(), headings=_HEADINGS)
+    frames: list[pl.DataFrame] = []
+    with open_bytes(path) as stream:
+        for table in read_stream(stream, origin):
+            names = [*named(table.names, _COLUMNS["title"]), *table.names]
+            for frame in table.frames(names):
+                if FAULT in frame.columns and frame[FAULT].count():
+                    raise origin.error("has a row with more cells than its header. Quote a title with a separator.")
+                columns = {_plain(name): filled(frame[name]) for name in reversed(frame.columns) if _plain(name)}
+                frames.append(pl.DataFrame(dict(reversed(columns.items()))).drop(FAULT, strict=False))
+                if sum(map(len, frames)) > MAX_ROWS:
+                    raise origin.error(f"has over {MAX_ROWS:,} rows, too many for a file of labels.")
+    if not frames:
+        raise origin.error("is neither a file of `boun-ti serve` nor a table with title, rank and relevant columns.")
+    return pl.concat(frames, how="diagonal").select(pl.all().str.replace_all(r"\s+", " ").fill_null(""))
 
 
 def _plain(heading: str) -> str:
     return " ".join(heading.replace("_", " ").replace('"', "").casefold().split())
-
-
-def _moment(cell: str) -> str:
-    """Give one spelling to a time, which pandas, R and --timezone each write in their own way."""
-    try:
-        time = datetime.fromisoformat(cell)
-        return (time.astimezone(UTC) if time.tzinfo else time).replace(tzinfo=None).isoformat()
-    except (ValueError, OverflowError):
-        return cell
 
 
 def _answer(cell: str, where: str) -> bool | None:

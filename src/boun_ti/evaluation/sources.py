@@ -8,7 +8,7 @@ import polars as pl
 
 from boun_ti.errors import InputError
 from boun_ti.evaluation.judgements import Judgements, method_name
-from boun_ti.evaluation.sheets import read_sheet
+from boun_ti.evaluation.sheets import read_sheets
 from boun_ti.evaluation.store import SQLITE_MAGIC, LabelStore
 from boun_ti.files import PathLike, list_files, open_bytes
 
@@ -16,7 +16,8 @@ from boun_ti.files import PathLike, list_files, open_bytes
 def read_labels(paths: Iterable[PathLike]) -> Judgements:
     """Read and merge the server's SQLite files and spreadsheets, such as one from each judge."""
     files = list_files(paths)
-    parts = [LabelStore(path).read() if _is_database(path) else read_sheet(path) for path in files]
+    stores = list(filter(_is_database, files))
+    parts = [LabelStore(path).read() for path in stores] + read_sheets([path for path in files if path not in stores])
     rankings = pl.concat(part.rankings for part in parts).unique(maintain_order=True)
     labels = pl.concat(part.labels for part in parts).unique(maintain_order=True)
     where = ", ".join(map(str, files))
