@@ -128,3 +128,8 @@ def test_articles_beside_a_dump_do_not_borrow_its_addresses(command, articles, t
         "Eel": ("https://en.wikipedia.org/wiki/Eel", 1),
         **dict.fromkeys(["Otter", "Heron", "Oslo"], (None, None)),
     }
+
+
+def test_rows_without_text_are_counted(command, tmp_path):
+    source = write_articles(tmp_path / "articles.jsonl", ARTICLES | {"Eel": "", "Pike": None})
+    assert "Left out 2 rows with no text." in command("index", source, "--out", tmp_path / "wiki")[2]

@@ -63,7 +63,7 @@ def test_parquet_reads_like_json(tmp_path):
         (json.dumps(ROWS)[:-1], "is cut off"),
         (json.dumps(ROWS)[:-9], "is cut off"),
         ('{"title": "Café", "text": "Hot."}\n'.encode("latin-1"), "is not UTF-8"),
-        ("[" + '{"title":' * 100_000, "is not valid JSON"),
+        ("[" + '{"title":' * 100_000, "nested beyond the limit"),
         (b"PAR1 and no more", "cannot be read as Parquet"),
     ],
     ids=lambda value: str(value)[:30],

@@ -22,6 +22,8 @@ MANY_SHARDS = 64
 SMALL_FILE_BYTES = 2 << 20
 BUNDLE_BYTES = 16 << 20
 
+_TEXTLESS = "textless-rows"  # kept with a shard's parts, so that a build that goes on still has the count
+
 
 class ShardLike(Protocol):
     """A picklable run of pages. Its `key` must change whenever its pages do."""
@@ -107,6 +109,8 @@ def digest_shards(
             bar.update(done.unreported_bytes)
     if kept := sum(done.was_kept for done in results):
         log.info("Went on from an unfinished build, which had read %d of %d shards.", kept, len(shards))
+    if textless := sum(int((job.target / _TEXTLESS).read_bytes()) for job in jobs if (job.target / _TEXTLESS).exists()):
+        log.info("Left out %s rows with no text.", f"{textless:,}")
     return [done.parts for done in results]
 
 
@@ -117,12 +121,13 @@ def _run(job: _Job) -> _Done:
         return _Done(parts, True, job.shard.size)
     from boun_ti.index.digest import digest
 
-    reported = 0
+    reported = textless = 0
 
     def batches() -> Iterator[Pages]:
-        nonlocal reported
+        nonlocal reported, textless
         for pages in job.shard.read(job.site):
             stop_if_abandoned()
+            textless += pages.textless_rows
             yield pages
             if job.advance:
                 job.advance(pages.packed_bytes)
@@ -135,6 +140,7 @@ def _run(job: _Job) -> _Done:
             part.save(folder / str(number))
             checksums[str(number)] = checksum_of(folder / str(number))
             del part
+        (folder / _TEXTLESS).write_text(str(textless), "utf-8")
         (folder / CHECKSUMS).write_text(json.dumps(checksums), "utf-8")
     return _Done([job.target / name for name in checksums], False, job.shard.size - reported)
 

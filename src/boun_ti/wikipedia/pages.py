@@ -46,6 +46,7 @@ class Pages:
     aliases: Strings  # redirects to the page, from sources that list them with it
 
     packed_bytes: int = 0  # how much of the file on disk these pages took, for progress
+    textless_rows: int = 0  # of a table, which gave no page
 
     def __len__(self) -> int:
         return len(self.titles)

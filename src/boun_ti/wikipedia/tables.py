@@ -9,12 +9,14 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, compress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from boun_ti.errors import InputError
+from boun_ti.json_text import UnclosedListError, lenient_values, small_documents, strict_values
 from boun_ti.text.ragged import offsets_of
 from boun_ti.text.strings import Strings
 from boun_ti.wikipedia.markup import pages_of_texts
@@ -37,7 +39,6 @@ _CIRRUS_SCHEMA = pl.Schema(
 )
 _SPACES_IN_PROSE = 3
 _XML_ENTITIES = {"&amp;": "&", "&quot;": '"', "&#039;": "'", "&lt;": "<", "&gt;": ">"}
-_BETWEEN_OBJECTS = re.compile(r"[\s,\[\]]*")
 
 
 def pages_of_lines(lines: bytearray, fields: Fields, site: Site, path: Path) -> Pages:
@@ -54,9 +55,9 @@ def pages_of_lines(lines: bytearray, fields: Fields, site: Site, path: Path) -> 
 def _check_textless(lines: bytearray, is_textless: pl.Series, known: set[str], text: str, path: Path) -> None:
     """Files that were joined may hold their text under different names, and such a row is not an empty one."""
     usual = next(compress(_lines_in(lines), ~is_textless), b"{}")
-    known = known.union(json.loads(_strict_line(usual, path)))
+    known = known.union(_rows_in(usual, path)[0])
     for line in compress(_lines_in(lines), is_textless):
-        row = json.loads(_strict_line(line, path))
+        row = _rows_in(line, path)[0]
         others = [value for name, value in row.items() if name not in known and isinstance(value, str)]
         if text not in row and any(value.count(" ") >= _SPACES_IN_PROSE for value in others):
             names = ", ".join(repr(name[:40]) for name in list(row)[:20])
@@ -66,7 +67,7 @@ def _check_textless(lines: bytearray, is_textless: pl.Series, known: set[str], t
 def pages_of_rows(rows: pl.DataFrame, fields: Fields, site: Site, path: Path) -> Pages:
     rows = rows.select(pl.col(name).cast(pl.String).alias(role) for role, name in fields)
     # WikiExtractor writes a redirect as a page with no text.
-    rows = rows.filter(pl.col("text").str.contains(r"\S"))
+    given, rows = len(rows), rows.filter(pl.col("text").str.contains(r"\S"))
     untitled = rows.filter(~pl.col("title").str.contains(r"\S").fill_null(False))
     if len(untitled):
         raise InputError(f"{path} has a text with no {dict(fields)['title']}: {untitled['text'][0][:40]!r}.")
@@ -74,7 +75,7 @@ def pages_of_rows(rows: pl.DataFrame, fields: Fields, site: Site, path: Path) ->
     titles = rows["title"].str.replace_many(_XML_ENTITIES).str.replace_all(r"\s+", " ").str.normalize("NFC")
     pages = pages_of_texts(Strings.of_series(titles), site, plain_texts=Strings.of_series(rows["text"]))
     page_ids = np.where(_lies_elsewhere(rows, site), NO_ADDRESS, _ids(rows, "page_id"))
-    return replace(pages, page_ids=page_ids, revision_ids=_ids(rows, "version"))
+    return replace(pages, page_ids=page_ids, revision_ids=_ids(rows, "version"), textless_rows=given - len(rows))
 
 
 def _lies_elsewhere(rows: pl.DataFrame, site: Site) -> NDArray[np.bool_]:
@@ -145,7 +146,7 @@ def _parse(lines: bytearray, schema: pl.Schema, path: Path) -> pl.DataFrame:
     with suppress(pl.exceptions.PolarsError):
         return pl.read_ndjson(text, schema=schema)
     try:
-        return pl.read_ndjson(b"\n".join(_strict_line(line, path) for line in _lines_in(text)), schema=schema)
+        return pl.read_ndjson(b"".join(_strict_lines(line, path) for line in _lines_in(text)), schema=schema)
     except pl.exceptions.PolarsError as error:
         raise InputError(f"{path} has a field of the wrong type: {str(error).splitlines()[0][:100]!r}.") from error
 
@@ -155,37 +156,37 @@ def _lines_in(text: bytes | bytearray) -> Iterator[bytes]:
     return filter(bytes.strip, (line.removeprefix(codecs.BOM_UTF8) for line in io.BytesIO(text)))
 
 
-def _strict_line(line: bytes, path: Path) -> bytes:
-    """Return a line with null for the NaN that Python writes, or say what is wrong with it."""
-    start = line[:60].decode(errors="replace").strip()
+def _rows_in(data: bytes, path: Path) -> list[dict[str, Any]]:
+    """Return the objects of a line or a whole document, or say what is wrong with it."""
+    start = data[:60].decode(errors="replace").strip()
     try:
-        if isinstance(row := json.loads(line.decode(), parse_constant=lambda _: None), dict):
-            return json.dumps(row).encode()
+        values = strict_values(data) or lenient_values(data.decode(), path)
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not UTF-8, in the line that starts {start!r}. Save it as UTF-8.") from error
-    except (ValueError, RecursionError):
-        pass
-    fault = "has a line that is not a JSON object" if line.endswith(b"\n") else "is cut off, in its last line"
-    raise InputError(f"{path} {fault}: {start!r}.")
+    rows = [row for value in values or () for row in (value if isinstance(value, list) else [value])]
+    if values is None or not all(isinstance(row, dict) for row in rows):
+        fault = "is cut off, in its last line" if data[-1:] not in b"\n]" else "has a line that is not a JSON object"
+        raise InputError(f"{path} {fault}: {start!r}.")
+    return rows
+
+
+def _strict_lines(data: bytes, path: Path) -> bytes:
+    return "".join(json.dumps(row) + "\n" for row in _rows_in(data, path)).encode()
 
 
 def lines_of_objects(chunks: Iterable[Chunk], path: Path) -> Iterator[Chunk]:
     """Turn a JSON array, or objects spread over several lines each, into JSON Lines as it is read."""
-    utf8, decoder = codecs.getincrementaldecoder("utf-8-sig")("surrogateescape"), json.JSONDecoder()
-    held, open_arrays = "", 0
-    for position, content in chunks:
-        held += utf8.decode(bytes(content))
-        lines, at = [], 0
-        while gap := _BETWEEN_OBJECTS.match(held, at):
-            open_arrays += gap[0].count("[") - gap[0].count("]")
-            try:
-                at = decoder.raw_decode(held, gap.end())[1]
-            except (ValueError, RecursionError):  # the rest of the object may be in the next chunk
-                held = held[gap.end() :]
-                break
-            lines.append(held[gap.end() : at].replace("\n", " ") + "\n")
-        yield Chunk(position, "".join(lines).encode(errors="surrogateescape"))
-        if len(held) > LONGEST_RECORD // 4:
-            break
-    if held or open_arrays:
-        raise InputError(f"{path} is cut off or is not valid JSON, at {held[:60] or 'its end'!r}.")
+    position = 0
+
+    def contents() -> Iterator[bytes]:
+        nonlocal position
+        for chunk in chunks:
+            position = chunk.position
+            yield bytes(chunk.content)
+
+    try:
+        for document in small_documents(contents(), path, LONGEST_RECORD // 4):
+            yield Chunk(position, _strict_lines(document.removeprefix(codecs.BOM_UTF8), path))
+    except UnclosedListError:
+        raise InputError(f"{path} is cut off: it lacks the bracket that ends its list.") from None
+    yield Chunk(position, b"")
