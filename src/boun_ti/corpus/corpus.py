@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from boun_ti.corpus.groups import merge_spellings
 from boun_ti.corpus.spill import RaggedColumn, Shelf
 from boun_ti.posts.account import Account
 from boun_ti.posts.batch import PostBatch
@@ -64,9 +65,8 @@ class Corpus:
         self.times: NDArray[np.int64] = _joined(times, np.int64)
         self.rows: NDArray[np.int64] = _joined(rows, np.int64)
         self.fingerprints: NDArray[np.uint64] = _joined(fingerprints, np.uint64)
-        self.group_names = sorted(names.strings.tolist())
-        places = np.argsort(names.find(Strings.of(self.group_names))).astype(np.int32)
-        self.groups: NDArray[np.int32] | None = places[_joined(groups, np.uint32)] if groups else None
+        self.group_names, numbers = merge_spellings(names.strings.tolist(), _joined(groups, np.uint32))
+        self.groups: NDArray[np.int32] | None = numbers if self.group_names else None
 
     def __len__(self) -> int:
         return len(self.times)
