@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from boun_ti.views.axis import TimeAxis, period_name
+from boun_ti.posts.options import MONTH
+from boun_ti.views.axis import TimeAxis, duration_name, period_name
 
 MINUTE = 60_000_000
 START = datetime(2024, 3, 29, 21, 34)
@@ -62,3 +63,11 @@ def test_windows_keep_their_order_in_a_bounded_width_with_ticks_apart(gaps, step
 )
 def test_periods_read_as_people_write_them(start, hours, name):
     assert period_name(start, start + timedelta(hours=hours)) == name
+
+
+def test_a_missing_month_has_a_slot_at_its_first_day():
+    starts = pl.Series([datetime(2023, 12, 1), datetime(2024, 4, 1)]).dt.replace_time_zone("Europe/London")
+    assert [(time.month, time.day, time.hour) for time in TimeAxis.of(starts, MONTH).times] == [
+        (month, 1, 0) for month in (12, 1, 2, 3, 4)
+    ]
+    assert (duration_name(3 * MONTH), duration_name(12 * MONTH)) == ("3-month", "1-year")

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from boun_ti.posts.options import DAY, SECOND
+from boun_ti.posts.options import DAY, MONTH, SECOND
 
 # Empty stretches are drawn to scale until they would pass both of these.
 EMPTY_SLOTS = 120
@@ -48,6 +48,9 @@ class TimeAxis:
         owners = np.repeat(np.arange(len(known)), lengths)
         within = np.arange(len(owners)) - (np.cumsum(lengths) - lengths)[owners]
         times = pl.Series(known[owners] + within * step).cast(starts.dtype)
+        if step % MONTH == 0:
+            months = pl.Series(within * (step // MONTH)).cast(pl.String) + "mo"
+            times = pl.Series(known[owners]).cast(starts.dtype).dt.offset_by(months)
         return cls(times.set(pl.Series(np.append(is_cut, False)[owners] & (within > 0)), None), step)
 
     def __len__(self) -> int:
@@ -124,6 +127,8 @@ def window_name(window: Mapping[str, Any]) -> str:
 
 def duration_name(length: int) -> str:
     """Return microseconds as in "a 2-minute window"."""
+    if length % MONTH == 0:
+        return f"{length // MONTH}-month" if length % (12 * MONTH) else f"{length // (12 * MONTH)}-year"
     units = (("week", 7 * DAY), ("day", DAY), ("hour", 3_600 * SECOND), ("minute", 60 * SECOND))
     name, unit = next(((name, unit) for name, unit in units if length % unit == 0), ("second", SECOND))
     return f"{length / unit:g}-{name}"
