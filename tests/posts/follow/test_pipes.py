@@ -140,6 +140,22 @@ def test_pages_that_come_newest_first_lose_nothing(pipe, copies):
     assert (account.used, [start for start, _ in windows]) == (30 * copies, [*range(0, 601, 60)])
 
 
+def test_polls_that_each_come_newest_first_lose_nothing():
+    pages = [range(newest, newest - 100, -5) for newest in (100, 200, 300)]
+    windows, account = followed(iter(posts_at(*(second for page in pages for second in page for _ in range(4)))))
+    assert (account.used, len(windows)) == (240, 6)
+
+
+@pytest.mark.parametrize(("grace", "closes"), [(None, False), ("10s", True)])
+def test_a_first_poll_shows_how_long_the_next_may_take(grace, closes, monkeypatch):
+    stream = clock.StreamClock(ReadOptions(window="1m", grace=grace))
+    monkeypatch.setattr(clock, "_now", lambda: (START + 30) * SECOND)
+    stream.advance(pl.Series(range(START - 270, START + 30, 10)) * SECOND)
+    monkeypatch.setattr(clock, "_now", lambda: (START + 320) * SECOND)
+    stream.hear_silence(290)
+    assert (stream.time >= (START + 70) * SECOND) == closes
+
+
 def test_a_live_stream_cannot_wait_to_settle_its_dates(pipe):
     pipe.write(b"date,text\n03/10/2012 10:00,a post\n")
     with pytest.raises(InputError, match="ambiguous"):

@@ -18,7 +18,8 @@ _LONE_LEAP = _CURRENT = 3_600 * SECOND
 class StreamClock:
     """The latest time that several posts in a row have reached, so that one wrong clock cannot move it.
 
-    It starts once the posts have run forward by the grace. Until then they may be coming newest first.
+    Posts may come newest first, all of them or a page at a time. So the clock starts once they have run forward by the
+    grace, and moves only where they rise, or in a silence.
     """
 
     def __init__(self, options: ReadOptions, saved: Any = None) -> None:
@@ -29,7 +30,8 @@ class StreamClock:
             self._last = np.array(last)
         self._grace = options.grace_length
         self._reach = options.window_length + options.grace_length
-        self._lag = 0
+        self._lag = self._backlog = 0
+        self._guesses_pause = options.grace is None
         self._is_current = self._was_quiet = False
 
     def state(self) -> Any:
@@ -47,15 +49,16 @@ class StreamClock:
         if self._first == -NEVER:
             self._first = int(next(iter(readings[readings > -NEVER]), -NEVER))
         self._latest = int(readings.max(initial=self._latest))
-        readings = np.maximum.accumulate(np.where(readings > self._first + self._grace, readings, -NEVER))
-        readings = np.maximum(readings, self.time)
+        moves = readings > self._first + self._grace
+        moves[counted] &= recent[WITNESSES - 1 :] > recent[: 1 - WITNESSES]
+        readings = np.maximum.accumulate(np.maximum(np.where(moves, readings, -NEVER), self.time))
         self._last, self.time = recent[1 - WITNESSES :], int(readings.max(initial=self.time))
         self._measure_lag(times[counted])
         return readings
 
     def hear_silence(self, seconds: float) -> None:
         """Posts that come newest first, page by page, are given the whole grace for their next page."""
-        runs_backward = self.time == -NEVER and self._last[-1] < max(self._first, self._last[0])
+        runs_backward = max(self._latest, self._last[0]) - self._last[-1] > self._grace * (self.time > -NEVER)
         if runs_backward and seconds * SECOND < self._grace:
             return
         self._trust_last_posts()
@@ -72,7 +75,7 @@ class StreamClock:
         self._was_quiet = True
         if self._is_current:
             # It stops once the open windows have closed, so a collector that stalls loses no later window.
-            self.time = max(self.time, min(_now() - self._lag, int(self._last.max()) + self._reach))
+            self.time = max(self.time, min(_now() - max(self._lag, self._backlog), int(self._last.max()) + self._reach))
 
     def _measure_lag(self, times: Times) -> None:
         if not len(times):
@@ -82,6 +85,9 @@ class StreamClock:
         if len(lags := now - times[abs(now - times) < _CURRENT]):
             # What comes before the first silence is a backlog, and only its end tells the lag.
             self._lag = max(self._lag, int(lags.max())) if self._was_quiet else max(int(lags.min()), 0)
+            # Or it is one poll of a collector, whose next will reach as far back.
+            may_be_a_poll = self._guesses_pause and not self._was_quiet
+            self._backlog = max(self._backlog, int(lags.max())) if may_be_a_poll else 0
 
 
 def _now() -> int:

@@ -78,6 +78,8 @@ def open_state(given: PathLike | None) -> Iterator[StreamState]:
     try:
         with closing(sqlite3.connect(path or "", timeout=1, isolation_level=None, check_same_thread=False)) as database:
             database.execute("PRAGMA locking_mode = EXCLUSIVE")
+            if path and not path.stat().st_size:
+                database.execute("PRAGMA auto_vacuum = FULL")  # or it would keep the size of the largest backlog
             database.execute("BEGIN EXCLUSIVE")
             FORMAT.prepare(database, path)
             yield StreamState(database, path)
