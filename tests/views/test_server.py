@@ -1,5 +1,7 @@
 import json
+import os
 import socket
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -143,6 +145,21 @@ def test_two_running_servers_with_other_options_cannot_share_labels(client, clie
     refusal = other.put(f"{second}/labels", json={"judge": "bo", "title": title, "relevant": True})
     assert "made with another --exclude" in refusal.json["error"]
     assert (tmp_path / "labels.sqlite").read_bytes() == before
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="needs root, to act as another account")
+def test_another_account_of_the_machine_is_refused(serving):
+    with serving() as address:
+        os.seteuid(65534)
+        try:
+            connection = socket.socket()
+        finally:
+            os.seteuid(0)
+        with connection:
+            connection.connect(("127.0.0.1", httpx.URL(address).port))
+            connection.sendall(b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n")
+            assert b" 403 " in connection.recv(100)
+        assert httpx.get(address, trust_env=False).status_code == 200
 
 
 def test_a_port_in_use_gives_a_message():

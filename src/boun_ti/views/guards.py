@@ -3,10 +3,13 @@
 import hashlib
 import hmac
 import ipaddress
+import os
 import re
 import secrets
 import socket
+import sys
 from dataclasses import dataclass, field
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from boun_ti.errors import InputError, needs_extra
@@ -66,6 +69,8 @@ def guard(app: Flask, access: Access) -> None:
             abort(403, "This server does not answer to that host name. Add it with --allow-host.")
         if _is_from_another_site():
             abort(403, "Requests from other sites are refused.")
+        if not access.token and _is_from_another_account():
+            abort(403, "This server answers only the account that runs it. To share it, set BOUN_TI_TOKEN.")
         return _check_token(access.token) if access.token else None
 
     @app.after_request
@@ -83,6 +88,15 @@ def _is_from_another_site() -> bool:
     # A browser sends no Origin for an image or script. Following a link to the page is harmless.
     is_link = request.method == "GET" and headers.get("Sec-Fetch-Dest") == "document"
     return headers.get("Sec-Fetch-Site") in ("cross-site", "same-site") and not is_link
+
+
+def _is_from_another_account() -> bool:
+    """Every account of a shared machine can reach loopback. Linux tells whose each connection is."""
+    if sys.platform != "linux" or "REMOTE_PORT" not in request.environ:
+        return False
+    ports = tuple(f"{int(request.environ[name]):04X}" for name in ("REMOTE_PORT", "SERVER_PORT"))
+    rows = (line.split() for table in Path("/proc/net").glob("tcp*") for line in table.read_text().splitlines()[1:])
+    return any((row[1][-4:], row[2][-4:]) == ports and int(row[7]) not in (0, os.geteuid()) for row in rows)
 
 
 def _check_token(token: str) -> Response | None:
