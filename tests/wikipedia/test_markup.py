@@ -171,3 +171,18 @@ def test_the_words_of_real_articles_agree_with_mwparserfromhell(shared):
             theirs += words(mwparserfromhell.parse(re.sub(r"(?s)<ref[^>/]*>.*?</ref>", "", wikitext)).strip_code())
     # It keeps categories, image options and repeated cells, and drops the words of templates.
     assert (ours & theirs).total() > 0.95 * max(ours.total(), theirs.total()) > 10_000
+
+
+@pytest.mark.parametrize(
+    ("code", "title", "wikitext", "kind"),
+    [
+        ("et", "Saarmas", "Saarmas võib olla:\n* [[Saarmas (loom)]]\n* [[Saarmas, Harju]]", PageKind.DISAMBIGUATION),
+        ("et", "Saarmas", "Saarmas on vald. Seal on [[Saarmas (küla)]] ja [[Saarmas (järv)]].", PageKind.ARTICLE),
+        ("et", "Saarmas", "Saarmas on loom. Ta sööb:\n* [[Kala]]\n* [[Konn]]", PageKind.ARTICLE),
+        ("cs", "Vydra", "Vydra má více významů. {{Rozcestník}}", PageKind.DISAMBIGUATION),
+        ("cs", "Seznam vyder", "Vydra říční, vydra mořská.", PageKind.LIST),
+    ],
+)
+def test_further_languages_have_their_disambiguation_pages_and_lists(code, title, wikitext, kind):
+    pages = pages_of_texts(Strings.of([title]), Site(language=Language(code)), wikitexts=Strings.of([wikitext]))
+    assert pages.kinds.tolist() == [kind]

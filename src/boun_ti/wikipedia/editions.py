@@ -135,8 +135,32 @@ EDITIONS = {
     ),
 }
 
+# For further languages, only the template of disambiguation pages and the titles of lists.
+_MARKS = {
+    "ar": ("توضيح", "قائمة *"),
+    "bg": ("Пояснение", "Списък на *"),
+    "ca": ("Desambiguació", "Llista de *|Llista d'*"),
+    "cs": ("Rozcestník", "Seznam *"),
+    "da": ("Flertydig", "Liste over *"),
+    "fa": ("ابهام\u200cزدایی", "فهرست *"),
+    "fi": ("Täsmennyssivu", "Luettelo *"),
+    "he": ("פירושונים", "רשימת *"),
+    "hr": ("Razdvojba", "Popis *"),
+    "hu": ("Egyért", "* listája"),
+    "id": ("Disambiguasi", "Daftar *"),
+    "ko": ("동음이의", "* 목록"),
+    "ms": ("Nyahkekaburan", "Senarai *"),
+    "no": ("Peker", "Liste over *"),
+    "ro": ("Dezambiguizare", "Lista *|Listă de *"),
+    "sk": ("Rozlišovacia stránka", "Zoznam *"),
+    "sr": ("Вишезначна одредница", "Списак *"),
+    "uk": ("Неоднозначність", "Список *"),
+    "vi": ("Trang định hướng", "Danh sách *"),
+}
+
 
 def edition_of(code: str) -> Edition:
     """Return the English names together with the language's own."""
-    own = EDITIONS.get(code, Edition())
+    template, list_titles = _MARKS.get(code, ("", ""))
+    own = EDITIONS.get(code, Edition(disambiguation_templates=template, list_titles=list_titles))
     return Edition(*("|".join(filter(None, pair)) for pair in zip(ENGLISH, own, strict=True)))

@@ -1,5 +1,6 @@
 """Pages from wikitext or plain text, through the cleaner in `cpp/wikitext`."""
 
+from dataclasses import replace
 from functools import lru_cache
 from html.entities import html5
 from typing import Any
@@ -8,8 +9,8 @@ import numpy as np
 
 from boun_ti import _core
 from boun_ti.text.strings import Strings
-from boun_ti.wikipedia.editions import edition_of
-from boun_ti.wikipedia.pages import Pages
+from boun_ti.wikipedia.editions import EDITIONS, edition_of
+from boun_ti.wikipedia.pages import PageKind, Pages
 from boun_ti.wikipedia.site import Site
 from boun_ti.wikipedia.templates import PATTERNS
 
@@ -18,6 +19,7 @@ _SISTER_WIKIS = "w wikt wiktionary s wikisource q wikiquote b wikibooks n wikine
 _CANONICAL_NAMESPACES = {"Media": -2, "Special": -1, "Talk": 1, "User": 2, "User talk": 3, "Project": 4, "Wikipedia": 4}
 _CANONICAL_NAMESPACES |= {"WP": 4, "MediaWiki": 8, "Template": 10, "Help": 12, "Portal": 100}
 _LAST_CASED_LETTER = 0xABBF  # but for a few historic scripts
+_BYTES_A_SENSE = 300
 
 
 def pages_of_texts(
@@ -25,7 +27,22 @@ def pages_of_texts(
 ) -> Pages:
     """Return a page for each title, from its wikitext, or from its plain text where the wikitext says little."""
     blank = _blank(len(titles))
-    return _pages(_dialect(site).read_texts(titles, wikitexts or blank, plain_texts or blank))
+    pages = _pages(_dialect(site).read_texts(titles, wikitexts or blank, plain_texts or blank))
+    return pages if site.language.code in {"en", *EDITIONS} else _with_unmarked_disambiguations(pages)
+
+
+def _with_unmarked_disambiguations(pages: Pages) -> Pages:
+    """In any language, such a page is short, ends a line of its lead with a colon, and links to namesakes."""
+    kinds, sizes = pages.kinds.copy(), np.diff(pages.texts.offsets[pages.section_offsets])
+    links = np.diff(pages.link_offsets)
+    for page in np.flatnonzero((kinds == PageKind.ARTICLE) & (links > 1) & (sizes < _BYTES_A_SENSE * links)).tolist():
+        if ":\n" in pages.texts[pages.section_offsets[page]] + "\n":
+            name = pages.titles[page].partition(" (")[0]
+            targets = {pages.link_targets[link] for link in range(*pages.link_offsets[page : page + 2])}
+            senses = sum(target.startswith((f"{name} (", f"{name}, ")) for target in targets)
+            if senses > 1 and sizes[page] < _BYTES_A_SENSE * senses:
+                kinds[page] = PageKind.DISAMBIGUATION
+    return replace(pages, kinds=kinds)
 
 
 def clean_wikitext(wikitexts: Strings, site: Site) -> Strings:
