@@ -31,7 +31,7 @@ from boun_ti.posts.table import Table
 from boun_ti.posts.times.settling import with_times
 from boun_ti.progress import progress
 
-__all__ = ["PostFiles", "files_of", "read_posts", "timed_records"]
+__all__ = ["PostFiles", "files_of", "read_file", "read_posts", "timed_records"]
 
 
 def read_posts(source: Any, options: ReadOptions, account: Account) -> Iterator[PostBatch]:
@@ -68,7 +68,7 @@ def _read_files(files: list[Path], options: ReadOptions, account: Account) -> It
             for file, size in run.sizes.items():
                 with open_posts(file) as stream:
                     done = 0
-                    for frame in _read_file(stream, file, Origin(name_of(file), options, account)):
+                    for frame in read_file(stream, file, Origin(name_of(file), options, account)):
                         bar.update((position := size and packed_position(stream)) - done)
                         done = position
                         yield frame
@@ -85,7 +85,7 @@ def _read_together(run: Run, options: ReadOptions, account: Account) -> list[pl.
     return []
 
 
-def _read_file(stream: Any, file: Path, origin: Origin) -> Iterator[pl.DataFrame]:
+def read_file(stream: Any, file: Path, origin: Origin) -> Iterator[pl.DataFrame]:
     with seekable(stream) if (is_packed := is_archive(stream.peek(512))) else nullcontext(stream) as whole:
         if not is_packed or is_workbook(whole):
             beside = (file.with_name(maker.long_texts) for maker in MAKERS if maker.long_texts)

@@ -1,10 +1,12 @@
 import gzip
+import io
 import json
 import os
 import random
 import shutil
 import sqlite3
 import threading
+import zipfile
 from functools import partial
 
 import polars as pl
@@ -32,6 +34,12 @@ def seconds_of(source, *steps, **options):
     return [second for _, seconds in windows for second in seconds]
 
 
+def zipped(*seconds):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("posts.jsonl", lines_at(*seconds))
+    return packed.getvalue()
+
+
 FORMS = {
     "jsonl": lines_at,
     "jsonl without a last line end": lambda *seconds: lines_at(*seconds).rstrip(),
@@ -40,6 +48,7 @@ FORMS = {
     "utf-16": lambda *seconds: (HEADER + rows_at(*seconds)).decode().encode("utf-16"),
     "array": lambda *seconds: json.dumps(posts_at(*seconds)).encode(),
     "indented": lambda *seconds: json.dumps(posts_at(*seconds), indent=1).encode(),
+    "zip": zipped,
     "gzip": lambda *seconds: gzip.compress(lines_at(*seconds)),
 }
 

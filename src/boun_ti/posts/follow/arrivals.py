@@ -15,7 +15,7 @@ from boun_ti.posts.follow.ledger import Reading
 from boun_ti.posts.follow.listing import Listing, is_pipe
 from boun_ti.posts.follow.options import Following
 from boun_ti.posts.follow.state import StreamState
-from boun_ti.posts.follow.watching import MAGIC_BYTES, WatchedFiles, is_read_whole
+from boun_ti.posts.follow.watching import HEAD_BYTES, WatchedFiles, is_read_whole
 from boun_ti.posts.formats.streams import read_stream
 from boun_ti.posts.options import ReadOptions
 from boun_ti.posts.origin import Origin
@@ -40,7 +40,7 @@ def has_an_end(source: Any) -> bool:
     if any(path.expanduser().is_dir() for path in paths) or not (last := paths[-1].expanduser()).is_file():
         return False
     with last.open("rb") as file:
-        return is_read_whole(file.read(MAGIC_BYTES))
+        return is_read_whole(file.read(HEAD_BYTES))
 
 
 def arrivals(source: Any, options: ReadOptions, state: StreamState, following: Following) -> Generator[Arrival]:
@@ -68,6 +68,8 @@ def _of_files(files: WatchedFiles, is_whole: bool, state: StreamState, following
             if len(records):
                 yield Arrival(records, is_backlog=True)
                 last_arrival = time.monotonic()
+            if state.path and following.stop.is_set():
+                return
         if is_last:
             break
         cost = time.monotonic() - started
@@ -97,7 +99,7 @@ def _of_pipe(frames: Iterator[pl.DataFrame], state: StreamState, following: Foll
             except StopIteration:
                 return
             else:
-                yield Arrival(reading.new_records(records) if reading else records, is_backlog=False)
+                yield Arrival(reading.new_records(records) if reading else records, is_backlog=following.stop.is_set())
                 last_arrival = time.monotonic()
             if deadline is None and following.stop.is_set():
                 deadline = time.monotonic() + _LAST_WAIT_SECONDS

@@ -27,11 +27,8 @@ def follow_posts(source: Any, options: ReadOptions, state: StreamState, followin
     clock, windows = StreamClock(options, state.get("clock")), OpenWindows(options, state)
     is_final = following.finish or has_an_end(source)
 
-    def is_suspended() -> bool:
-        return bool(state.path) and following.stop.is_set()
-
     def closed(also_open: bool = False) -> Iterator[ClosedWindow]:
-        while not is_suspended() and (window := windows.take_next(also_open)):
+        while not (state.path and following.stop.is_set()) and (window := windows.take_next(also_open)):
             yield window
             forget_old_records(state, window.start)
             state.commit()
@@ -42,8 +39,6 @@ def follow_posts(source: Any, options: ReadOptions, state: StreamState, followin
                 if _take_in(arrival, clock, windows, options, state):
                     state.put("clock", clock.state())
                     state.commit()
-                if arrival.is_backlog and is_suspended():
-                    break
                 if not arrival.is_backlog:
                     yield from closed()
     except (InputError, KeyboardInterrupt):

@@ -61,7 +61,7 @@ class Listing:
                 yield from files_of(path, self._state.account)
             except InputError as error:
                 # A folder may be empty, and anything may be gone for a moment.
-                if isinstance(error.__cause__, PermissionError):
+                if not isinstance(error.__cause__, FileNotFoundError | None):
                     raise
 
     def _rotated(self) -> Iterator[Path]:

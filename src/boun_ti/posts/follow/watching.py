@@ -16,25 +16,27 @@ from boun_ti.posts.follow.ledger import Reading
 from boun_ti.posts.follow.listing import Listing, Stamp
 from boun_ti.posts.follow.state import StreamState
 from boun_ti.posts.follow.tail import Tail
-from boun_ti.posts.formats.streams import PARQUET_MAGIC, WORKBOOK_MAGIC, read_stream
+from boun_ti.posts.formats.folders import is_archive
+from boun_ti.posts.formats.streams import PARQUET_MAGIC, WORKBOOK_MAGIC
 from boun_ti.posts.options import ReadOptions
 from boun_ti.posts.origin import Origin
-from boun_ti.posts.reader import timed_records
+from boun_ti.posts.reader import read_file
 from boun_ti.progress import log
 
 MOST_OPEN_FILES = 16
 # How long a file stands still before its last line is taken for whole, if a newer file has come; and before it is
 # closed, or its fault is reported. A file that changes after all is read again.
 SETTLED_SECONDS, IDLE_SECONDS = 1.0, 60.0
-MAGIC_BYTES = 10
+HEAD_BYTES = 512
+_TELLING_BYTES = 10  # a shorter file may be the start of anything
 _MOST_PASSES = 5
 
 Records = Iterator[pl.DataFrame]
 
 
 def is_read_whole(head: bytes) -> bool:
-    """Packed files, workbooks and Parquet cannot be read on from where they stopped."""
-    return bool(compression_of(head)) or head.startswith((*WORKBOOK_MAGIC, PARQUET_MAGIC))
+    """Packed files, archives, workbooks and Parquet cannot be read on from where they stopped."""
+    return bool(compression_of(head)) or is_archive(head) or head.startswith((*WORKBOOK_MAGIC, PARQUET_MAGIC))
 
 
 @dataclass(eq=False)
@@ -102,7 +104,7 @@ class WatchedFiles:
         stamp, source = Stamp.of(os.fstat(file.fileno())), str(path.absolute())
         if stamp.identity in self._open:  # it was renamed since the listing
             file.close()
-        elif len(head := file.read(MAGIC_BYTES)) < MAGIC_BYTES or is_read_whole(head):
+        elif len(head := file.read(HEAD_BYTES)) < _TELLING_BYTES or is_read_whole(head):
             with file:
                 yield from self._read_whole(file, path, stamp)
         else:
@@ -118,11 +120,12 @@ class WatchedFiles:
             file.seek(0)
             try:
                 with unpacked(io.BufferedReader(io.FileIO(os.dup(file.fileno()))), origin.name) as stream:
-                    yield from map(reading.new_records, timed_records(read_stream(stream, origin), origin))
+                    yield from map(reading.new_records, read_file(stream, path, origin))
             except InputError as error:
                 self._faults.setdefault(stamp, error)
                 self._faulty.add(stamp)
             else:
+                self._faults.pop(stamp, None)
                 self._finished.add(stamp)
                 return
 
@@ -164,7 +167,7 @@ class WatchedFiles:
         return sorted(self._open.values(), key=lambda file: file.stamp.modified)
 
     def _report(self, stamps: list[Stamp]) -> None:
-        """One bad file does not stop a stream, but it does stop one that has given nothing else."""
+        """A file that ends badly does not stop a stream, unless that has given nothing else."""
         for fault in map(self._faults.pop, stamps):
             if not self._state.account.read:
                 raise fault
