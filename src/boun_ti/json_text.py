@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from boun_ti.errors import InputError
 
 MAX_NESTING = 1_000  # Python's parsers stop a little short of this.
-# Decoding more at once is half as fast, because the objects leave the cache and the collector walks them.
+# Decoding more at once is half as fast, because the objects leave the processor's cache.
 PIECE_BYTES = 1 << 19
 
 ANY_VALUE = msgspec.json.Decoder()
@@ -30,7 +30,7 @@ class UnclosedListError(InputError):
     """Raised after the last item of a list whose items are whole."""
 
 
-def strict_values(data: bytes, decoder: msgspec.json.Decoder[Any] = ANY_VALUE) -> list[Any] | None:
+def strict_values(data: bytes | memoryview, decoder: msgspec.json.Decoder[Any] = ANY_VALUE) -> list[Any] | None:
     """Return the values that stand end to end, or None if any is not strict JSON."""
     try:
         return decoder.decode_lines(data)

@@ -17,6 +17,7 @@ def table(**columns):
     [
         {"text": ["true", "false", "false"]},
         {"text": ["", "", "one stray cell"]},
+        {"text": ["yes", "no", "no"]},
         {"body": ["1", "2", "3"]},
         {"content": ["photo", "video", "photo"]},
         {"image_text": ["", "", "words in a picture"]},
@@ -58,6 +59,7 @@ POSTS = [{"msg": text, "sent": time, "by": {"bio": "Writes on rain"}} for text, 
         ({"query": "floods in the valley", "time": "2020-01-01", "response": {"docs": POSTS}}, "response.docs.msg"),
         ({"hits": {"hits": [{"_id": 1, "_source": post} for post in POSTS]}}, "hits.hits._source.msg"),
         ([{"day": 1, "threads": [{"replies": POSTS[:2]}, {"replies": POSTS[2:]}]}], "threads.replies.msg"),
+        ({"data": {"comments": POSTS}, "error": {"code": "ok"}}, "data.comments.msg"),
         ([{"doc": {"inner": post}} for post in POSTS], "doc.inner.msg"),
         ([post | {"videos": [{"url": "a"}, {"url": "b"}]} for post in POSTS], "msg"),
         ([post | {"replies": [{"text": "What a pity it is"}] * 4} for post in POSTS], "msg"),
@@ -95,6 +97,15 @@ def test_two_stray_quotes_swallow_no_rows(first, saved, read):
 def test_a_text_with_commas_on_every_line_is_one_post(saved, read):
     text = "rain, wind and hail\nflood, mud and ruin\nsun, at long last"
     assert read(saved(f'user,text\nann,"{text}"\n')).texts == [text]
+
+
+def test_a_file_that_quotes_its_other_fields_has_no_stray_quotes(saved, read):
+    texts = ["wet, again", "the rain came\nflood,mud and ruin"]
+    assert read(saved("user,text\n" + "".join(f'ann,"{text}"\n' for text in texts))).texts == texts
+
+
+def test_a_list_of_strings_is_not_one_text(saved, refusal):
+    assert "no text column" in refusal(saved([{"name": "rain", "posts": TEXTS}, {"name": "sun", "posts": TEXTS[1:]}]))
 
 
 def test_a_list_of_file_names_is_not_ranked_as_texts(saved, read, refusal):

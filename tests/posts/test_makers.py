@@ -291,6 +291,7 @@ PRIVATE = [
     ("Mastodon archive", {"orderedItems": [activity([])]}),
     ("Telegram Desktop", {"name": "Bo", "type": "personal_chat", "messages": [message()]}),
     ("Telegram Desktop", {"left_chats": {"list": [{"type": "private_channel", "messages": [message()]}]}}),
+    (None, {"type": "saved_messages", "messages": [{"date": ISO, "text": [TEXT[:6], {"text": TEXT[6:]}]}]}),
     ("X direct messages", {"dmConversation": {"messages": [{"messageCreate": {"text": TEXT, "createdAt": ISO}}]}}),
     ("X direct messages", {"data": [{"dm_conversation_id": "1-2", "text": TEXT, "created_at": ISO}]}),
     ("Twitter v1.1 or X archive", {"id_str": "7", "created_at": ISO, "text": TEXT, "user": {"protected": True}}),
@@ -358,7 +359,7 @@ def test_naming_the_text_does_not_make_a_post_public(saved, read):
 
 
 def test_every_profile_is_tried_and_mends_with_what_exists():
-    tried = {maker for maker, _ in EXPORTS + PRIVATE} | {"WebVTT or SRT"}
+    tried = {maker for maker, _ in EXPORTS + PRIVATE} | {"WebVTT or SRT", "Emoji by name"}
     assert {maker.name for maker in MAKERS if maker.marks or maker.looks} <= tried
     assert all(callable(getattr(mending, maker.mend)) for maker in MAKERS if maker.mend)
 
@@ -421,8 +422,8 @@ def test_the_names_of_a_live_chats_emoji_are_not_words(read):
     "content",
     [
         "WEBVTT - A talk\n\nNOTE by hand\n\nfirst\n00:01.000 --> 00:02.000 align:start\n<v Ann>One\n<i>two</i>\n\n"
-        "01:00:02.500 --> 01:00:03.000\ntwo\nthree\n",
-        "\ufeff1\r\n00:00:01,000 --> 00:00:02,000\r\n{\\an8}One\r\ntwo\r\n\r\n"
+        "01:00:02.500 --> 01:00:03.000\ntwo\n<01:00:02.600><c>three</c>\n",
+        "\ufeff1\r\n00:00:01,000 --> 00:00:02,000\r\n{\\an8}One\r\ntwo\r\n \r\n"
         "2\r\n01:00:02,500 --> 01:00:03,000\r\nthree",
     ],
 )

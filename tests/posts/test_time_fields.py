@@ -35,6 +35,8 @@ import pytest
         ("created_at [Asia/Tokyo],n", "2012-10-26 06:34,1"),
         ("Date (DD/MM/YYYY),n", "25/10/2012 21:34,1"),
         ("created_at,tz", "2012-10-25 17:34,America/New_York"),
+        ("timestamp,utc_offset", "2012-10-25 14:34,-07:00"),
+        ("Date (Berlin),n", "2012-10-25 23:34,1"),
         ("date,zone", "2012-10-25 21:34,north"),
         ("created_at,tweet_time", "2012-10-25T21:34:00Z,1351200840"),
         ("date,posted_time", "2012-10-25,2012-10-25 21:34"),

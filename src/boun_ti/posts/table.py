@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import polars as pl
 
@@ -29,7 +30,7 @@ class Table:
 
     @classmethod
     def of(cls, frame: pl.DataFrame) -> "Table":
-        return cls(frame.columns, lambda name: sample_of(frame[name]), lambda _: [frame])
+        return cls(frame.columns, cache(lambda name: sample_of(frame[name])), lambda _: [frame])
 
 
 def sample_of(column: pl.Series) -> list[str]:

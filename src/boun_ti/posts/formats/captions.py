@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby
 
 import polars as pl
 
@@ -11,24 +10,21 @@ from boun_ti.posts.origin import Origin
 from boun_ti.posts.table import Table
 
 CAPTIONS_START = re.compile(rb"WEBVTT(?:[ \t]|\r|\n)|\s*\d+\s*[\r\n]\d+:\d\d:\d\d[,.]\d+ *--> ")
-_TIMING = re.compile(r"(?:(\d{1,4}):)?(\d\d):(\d\d)[.,](\d{3})\d* *-->")
+_TIMING = re.compile(r"(?m)^(?:\d+\n)?(?:(\d{1,4}):)?(\d\d):(\d\d)[.,](\d{3})\d* *-->.*")
 _STYLE = re.compile(r"</?[\w.:]+(?: [^>]*)?>|\{\\[^}]*\}")
 
 
 def read_captions(blocks: Iterable[bytes], origin: Origin) -> Iterator[Table]:
-    lines = (line for block in blocks for line in as_text(block, origin).item().split("\n")[:-1])
+    content = "".join(as_text(block, origin).item() for block in blocks)
+    (_, *parts), rolls = _TIMING.split(content), "><c>" in content
     times, texts, last_line = [], [], None
-    for _, group in groupby(lines, bool):
-        cue = list(group)
-        # A cue may have a name or a number above its timing. A comment or a style sheet has no timing.
-        if timing := next(
-            ((place, found) for place, line in enumerate(cue[:2]) if (found := _TIMING.match(line))), None
-        ):
-            hours, minutes, seconds, thousandths = (int(part or 0) for part in timing[1].groups())
-            said = [text for line in cue[timing[0] + 1 :] if (text := _STYLE.sub("", line).strip())]
-            times.append((hours * 3_600 + minutes * 60 + seconds) * 1_000 + thousandths)
-            # Captions that roll start each cue with the last line of the one before.
-            texts.append(" ".join(said[said[:1] == [last_line] :]))
-            last_line = said[-1] if said else last_line
+    for *timing, after in zip(*[iter(parts)] * 5, strict=True):
+        hours, minutes, seconds, thousandths = (int(part or 0) for part in timing)
+        times.append((hours * 3_600 + minutes * 60 + seconds) * 1_000 + thousandths)
+        # After an empty line come comments, styles and the name of the next cue.
+        said = [text for line in _STYLE.sub("", after.partition("\n\n")[0]).split("\n") if (text := line.strip())]
+        # Automatic captions, which time each word, start each cue with the last line of the one before.
+        texts.append(" ".join(said[rolls and said[:1] == [last_line] :]))
+        last_line = said[-1] if said else last_line
     starts = pl.Series(times, dtype=pl.Int64).cast(pl.Datetime("ms", "UTC"))
     yield Table.of(pl.DataFrame({"cue_start": starts, "cue": pl.Series(texts, dtype=pl.String)}))

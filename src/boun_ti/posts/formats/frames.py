@@ -14,6 +14,8 @@ from boun_ti.posts.formats.json_posts import as_records, read_json
 from boun_ti.posts.formats.nesting import PostFinder
 from boun_ti.posts.formats.objects import is_missing, text_column
 from boun_ti.posts.origin import Origin, shown
+from boun_ti.posts.platforms.mending import REFERENCES
+from boun_ti.posts.platforms.names import TEXT_NAMES, named
 from boun_ti.posts.table import SAMPLE_ROWS, Frames, Table, sample_of
 
 BATCH_ROWS = 50_000
@@ -23,10 +25,12 @@ _LIVE_ITEMS = 1_000
 def read_polars(table: pl.DataFrame | pl.LazyFrame, origin: Origin, rows: int | None = None) -> Iterator[Table]:
     """If the rows are counted, slices are read one by one, because a streaming query runs ahead of its reader."""
     schema = table.collect_schema()
+    # By place, because polars takes some names for patterns.
+    tops = {name: pl.nth(place) for place, name in enumerate(schema)}
+    leaves = {path: leaf for name, dtype in schema.items() for path, leaf in _leaves(name, tops[name], dtype)}
 
     def frames(names: list[str]) -> Iterator[pl.DataFrame]:
-        # By place, because polars takes some names for patterns.
-        chosen = table.select(pl.nth(place) for place, name in enumerate(schema) if name in names)
+        chosen = table.select((tops | leaves)[name].alias(name) for name in names)
         if isinstance(chosen, pl.DataFrame):
             batches: Iterable[pl.DataFrame] = chosen.iter_slices(BATCH_ROWS)
         elif rows is None:
@@ -39,12 +43,26 @@ def read_polars(table: pl.DataFrame | pl.LazyFrame, origin: Origin, rows: int | 
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
             raise origin.error(f"is cut off or damaged: {shown(error)}.") from None
 
-    if any("Struct" in str(dtype) for dtype in schema.values()):
+    if _is_like_json([name for name in schema if name not in leaves], list(leaves), origin):
         names = [name for name, dtype in schema.items() if not any(kind in str(dtype) for kind in ("Binary", "Object"))]
         yield from read_json((frame.write_ndjson().encode() for frame in frames(names)), origin, is_lines=True)
     else:
-        head = table.head(SAMPLE_ROWS).lazy().collect()
-        yield _table(schema.names(), head.get_column, frames, origin)
+        head = table.head(SAMPLE_ROWS).lazy().select(**leaves).collect()
+        yield _table(list(leaves), head.get_column, frames, origin)
+
+
+def _leaves(path: str, column: pl.Expr, dtype: Any) -> Iterator[tuple[str, pl.Expr]]:
+    if isinstance(dtype, pl.Struct):
+        for field in dtype.fields:
+            yield from _leaves(f"{path}.{field.name}", column.struct.field(field.name), field.dtype)
+    elif "Struct" not in str(dtype):
+        yield path, column
+
+
+def _is_like_json(nested: list[str], flat: list[str], origin: Origin) -> bool:
+    """Tell whether the posts, or their originals, may have to be found within the columns of objects."""
+    has_text = origin.options.text_column in flat or (named(flat, TEXT_NAMES) and not origin.options.text_column)
+    return bool(nested) and (not has_text or bool(named(nested, REFERENCES)))
 
 
 def read_parquet(file: Any, origin: Origin) -> Iterator[Table]:
@@ -71,8 +89,9 @@ def read_pandas(table: Any, origin: Origin) -> Iterator[Table]:
         for start in range(0, len(table), BATCH_ROWS):
             yield pl.DataFrame({name: _from_pandas(columns[name].iloc[start : start + BATCH_ROWS]) for name in names})
 
-    firsts = (value for column in sources if column.dtype == object for value in column.dropna().head(20))
-    if any(isinstance(value, dict | list) for value in firsts):
+    firsts = {name: [*column.dropna().head(20)] for name, column in columns.items() if column.dtype == object}
+    lists = [name for name, values in firsts.items() if list in map(type, values)]
+    if named(lists, [*REFERENCES, *TEXT_NAMES]) or any(dict in map(type, values) for values in firsts.values()):
         yield from read_items((dict(zip(columns, row, strict=True)) for row in zip(*sources, strict=True)), origin)
     elif len(table):
         yield _table(list(columns), lambda name: _from_pandas(columns[name].head(SAMPLE_ROWS)), frames, origin)

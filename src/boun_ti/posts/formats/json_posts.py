@@ -1,6 +1,8 @@
 """JSON Lines, and JSON documents that were cut into small ones."""
 
+import gc
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import dropwhile
 from typing import Any, TypedDict
@@ -11,31 +13,33 @@ from boun_ti.json_text import PIECE_BYTES, UnclosedListError, lenient_values, st
 from boun_ti.posts import account
 from boun_ti.posts.formats.blocks import as_text
 from boun_ti.posts.formats.nesting import PostFinder
+from boun_ti.posts.formats.objects import Objects
 from boun_ti.posts.origin import Origin, shown
 from boun_ti.posts.platforms.makers import MAKERS, PAGE, Record, paths_in
-from boun_ti.posts.platforms.names import USUAL_NAMES
+from boun_ti.posts.platforms.mending import REFERENCES
+from boun_ti.posts.platforms.names import TEXT_NAMES, TIME_NAMES
 from boun_ti.posts.table import FAULT, Table
 
-_BULKY_POST_BYTES = 600
+_BULKY_POST_BYTES, _PIECE_POSTS = 600, 1_000
 _BROKEN = {FAULT: account.MALFORMED}
-_MARKS = [mark for maker in MAKERS for mark in maker.marks if " " not in mark and not mark[0].isupper()]
-_ALWAYS_READ = (*USUAL_NAMES, "includes.tweets", "includes.posts", *paths_in(mark.partition("+")[0] for mark in _MARKS))
+_ORIGINALS = (*REFERENCES, "includes.tweets", "includes.posts")
+_MARKS = (path.partition(".")[0] for maker in MAKERS for path in paths_in(maker.marks) if path[0].islower())
+_TELLING = tuple(dict.fromkeys([*TEXT_NAMES, *TIME_NAMES, *_MARKS]))
 
 
 def read_json(blocks: Iterable[bytes], origin: Origin, is_lines: bool) -> Iterator[Table]:
     """A broken line is skipped. A broken part of a document may hide many posts, so it is an error."""
-    finder, is_bulky = PostFinder(origin), False
+    finder, post_bytes = PostFinder(origin), 0
     try:
-        for piece in _pieces(blocks) if is_lines else blocks:
-            posts = None
-            # Nine tenths of a full tweet is its author and its links, which need not be decoded.
-            if is_bulky and (values := strict_values(piece, _slim_decoder(finder))):
-                posts = finder.posts(as_records(values, origin))
-            if posts is None or not posts.keys <= finder.keys:
-                posts = finder.posts(as_records(strict_values(piece) or _mended(piece, origin, is_lines), origin))
-            if posts.records:
-                yield finder.table(posts)
-                is_bulky = len(piece) > _BULKY_POST_BYTES * len(posts.records) and not origin.live
+        for block in blocks:
+            start = 0
+            while start < len(block):
+                end = is_lines and block.find(b"\n", start + max(PIECE_BYTES, post_bytes * _PIECE_POSTS)) + 1
+                piece, start = memoryview(block)[start : end or None], end or len(block)
+                posts = _posts(piece, finder, origin, is_lines, is_bulky=post_bytes > _BULKY_POST_BYTES)
+                if posts.records:
+                    yield finder.table(posts)
+                    post_bytes = 0 if origin.live else len(piece) // len(posts.records)
     except UnclosedListError as error:
         origin.account.note(str(error))
 
@@ -56,11 +60,28 @@ def as_records(values: list[Any], origin: Origin) -> list[Record]:
     return records
 
 
-def _pieces(blocks: Iterable[bytes]) -> Iterator[bytes]:
-    for block in blocks:
-        start = 0
-        while start < len(block):
-            yield block[start : (start := block.find(b"\n", start + PIECE_BYTES) + 1 or len(block))]
+def _posts(piece: memoryview, finder: PostFinder, origin: Origin, is_lines: bool, is_bulky: bool) -> Objects:
+    """Nine tenths of a full tweet is its author and its links, which need not be decoded until a new key appears."""
+    with _collector_paused():
+        if is_bulky and (
+            values := strict_values(piece, _decoder_of(tuple(finder.keys), finder.wanted, tuple(finder.holders)))
+        ):
+            posts = finder.posts(as_records(values, origin))
+            if posts.keys <= finder.keys.keys():
+                return posts
+        return finder.posts(as_records(strict_values(piece) or _mended(bytes(piece), origin, is_lines), origin))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """JSON has no cycles, and looking for them as it is decoded would take a third of the time."""
+    if was_enabled := gc.isenabled():
+        gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _mended(piece: bytes, origin: Origin, is_lines: bool) -> list[Any]:
@@ -80,17 +101,15 @@ def _mended(piece: bytes, origin: Origin, is_lines: bool) -> list[Any]:
     return values
 
 
-def _slim_decoder(finder: PostFinder) -> msgspec.json.Decoder[Any]:
-    dotted = frozenset(path for path in finder.wanted if "." in path and path in finder.keys)
-    return _decoder_of(tuple(finder.wanted), dotted, tuple(finder.holders))
-
-
 @lru_cache(maxsize=16)
-def _decoder_of(wanted: tuple[str, ...], whole: frozenset[str], holders: tuple[str, ...]) -> msgspec.json.Decoder[Any]:
+def _decoder_of(keys: tuple[str, ...], wanted: tuple[str, ...], holders: tuple[str, ...]) -> msgspec.json.Decoder[Any]:
+    """Decode the wanted paths. Of the rest, note only the keys that would be new and could matter."""
     # What a holder holds has the type of the whole record, so paths start after their holders.
-    keys = [path.removesuffix("?").split(".") for path in (*wanted, *_ALWAYS_READ)]
-    paths = [list(dropwhile((*holders, PAGE).__contains__, path)) for path in keys]
-    record = _object_type([*filter(None, paths), *([path] for path in whole)])
+    split = ([path] if path in keys else path.removesuffix("?").split(".") for path in (*wanted, *_ORIGINALS))
+    paths = [path for some in split if (path := list(dropwhile((*holders, PAGE).__contains__, some)))]
+    # The decoder looks for a key from where it found the last, so they go in the records' order.
+    paths.sort(key=lambda path: keys.index(path[0]) if path[0] in keys else len(keys))
+    record = _object_type(paths + [[key] for key in _TELLING if key not in keys])
     record.__annotations__ |= dict.fromkeys(holders, _or_else(record))
     record.__optional_keys__ = frozenset(record.__annotations__)
     return msgspec.json.Decoder(_or_else(record))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 
 import polars as pl
 
@@ -27,8 +28,8 @@ class PostFinder:
         self._given = [part.strip() for name in filter(None, given) for part in name.split("+")]
         # Each key that may hold posts, and whether it does so even in a record that has a text of its own.
         self.holders = {key: False for maker in (ANY_TABLE, *MAKERS) for key in maker.holders}
-        self.wanted: list[str] = []
-        self.keys: set[str] = set()
+        self.wanted: tuple[str, ...] = ()
+        self.keys: dict[str, None] = {}
         self._opened: set[str] = set()
         self._names: list[str] = []
         self._sample, self._has_text = Objects([]), False
@@ -42,12 +43,12 @@ class PostFinder:
         return posts if posts.keys.isdisjoint(REFERENCES) else Objects(with_originals(posts.records))
 
     def table(self, posts: Objects) -> Table:
-        if new := posts.keys - self.keys:
+        if new := posts.keys - self.keys.keys():
             sample = self._sample.records or _sampled(posts.records)
             for key in sorted(new - Objects(sample).keys, key=str)[:_SAMPLE_POSTS]:
                 sample = sample + _sampled([post for post in posts.records if key in post])[:5]
             self._sample = Objects(sample[: 20 * _SAMPLE_POSTS])
-            self.keys |= new if sample else set()
+            self.keys |= dict.fromkeys(chain(*sample, new) if sample else ())
             given = [path for path in self._given if any(self._cells(self._sample, path))]
             self._names = list(dict.fromkeys([*self._sample.paths(), *given]))
             if max(len(self._names), len(self.keys)) > MAX_COLUMNS:
@@ -58,7 +59,7 @@ class PostFinder:
         return [(as_text(value) or "").strip() for value in sample.values(self._path(name, sample)) or ()]
 
     def _frames(self, posts: Objects, names: list[str]) -> Iterator[pl.DataFrame]:
-        self.wanted = names
+        self.wanted = tuple(names)
         columns = {name: posts.column(self._path(name, posts)) for name in (*names, FAULT)}
         present = {name: column for name, column in columns.items() if column is not None}
         yield pl.DataFrame(present or {FAULT: pl.Series(dtype=pl.String).clear(len(posts.records))})
@@ -94,7 +95,10 @@ class PostFinder:
 
     def _holders_of_text(self, sample: Objects) -> dict[str, bool]:
         """Return the keys on the way to the text, where no name that is known leads to it."""
-        names, given = list(sample.paths()), self._origin.options.text_column
+        given = self._origin.options.text_column
+        names = list(sample.paths(0))
+        is_plain = not given and any(str in map(type, sample.values(name) or ()) for name in named(names, TEXT_NAMES))
+        names = names if is_plain else list(sample.paths())
         for name in named(filter(_names_text, sample.keys), TEXT_NAMES[:2]):
             value = sample.records[0].get(name)
             if (type(value) is dict and "0" in value) or (type(value) is list and {*map(type, value)} == {str}):
@@ -145,5 +149,10 @@ def _names_text(key: object) -> bool:
 
 
 def _sampled(posts: list[Record]) -> list[Record]:
-    spaced = posts[:: len(posts) // _SAMPLE_POSTS + 1]
-    return [post for post in spaced if not any(map(post.get, _NOTICES)) or any(map(_names_text, post))]
+    return [post for post in posts[:: len(posts) // _SAMPLE_POSTS + 1] if not _is_notice(post)]
+
+
+def _is_notice(record: Record) -> bool:
+    """A good page may have an `error` that says "ok"."""
+    has_posts = (key not in _NOTICES and (_names_text(key) or type(value) is list) for key, value in record.items())
+    return any(map(record.get, _NOTICES)) and not any(has_posts)

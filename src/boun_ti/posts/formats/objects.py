@@ -13,7 +13,7 @@ import polars as pl
 
 from boun_ti.posts.platforms.makers import PAGE, Record
 
-_DEEPEST = 12
+_DEEPEST, _FEW = 12, 8
 _NOTHING: Record = {}
 
 
@@ -38,13 +38,17 @@ class Objects:
         return pl.Series([None if value in (None, False, "", [], {}) else "true" for value in values], dtype=pl.String)
 
     def paths(self, depth: int = _DEEPEST) -> Iterator[str]:
-        """Yield the path of each plain value, in the order of the input."""
+        """Yield the path of each plain value, in the order of the input. Of inner objects, a few are looked into."""
         for key in dict.fromkeys(chain.from_iterable(self.records)):
-            if isinstance(key, str) and key != PAGE:
-                inner = list(self._under(key).paths(depth - 1)) if depth else []
-                if not inner or any(isinstance(value, str) for value in self.values(key) or ()):
-                    yield key
-                yield from (f"{key}.{path}" for path in inner)
+            if not isinstance(key, str) or key == PAGE:
+                continue
+            values = list(filter(None, map(dict.get, self.records, repeat(key))))
+            kinds = {*map(type, values)}
+            some = values[:: len(values) // _FEW + 1] if depth and not kinds.isdisjoint((dict, list)) else []
+            inner = list(Objects(list(map(_merged, some))).paths(depth - 1)) if some else []
+            if not inner or str in kinds or key == "text":
+                yield key
+            yield from (f"{key}.{path}" for path in inner)
 
     def spread(self, path: str) -> tuple[list[Any], int]:
         """Return the values in every item of the lists on a path, and how many of its keys lead to the last list."""
@@ -82,7 +86,7 @@ def as_text(value: Any) -> str | None:
         return value
     if type(value) is list:
         try:
-            return ", ".join(value) or "[]"
+            return "['" + "', '".join(value) + "']"
         except TypeError:
             # Rich text is a list of strings, and of objects with a style and a text.
             parts = (part.get("text") if type(part) is dict else part for part in value)
@@ -97,5 +101,7 @@ def is_missing(value: Any) -> bool:
 
 
 def _merged(value: Any) -> Record:
-    items = reversed(value) if isinstance(value, list) else [value] if isinstance(value, Mapping) else ()
-    return {key: inner for item in items if isinstance(item, Mapping) for key, inner in item.items()}
+    if type(value) is dict:
+        return value
+    items = reversed(value) if type(value) is list else [value]
+    return dict(chain.from_iterable(item.items() for item in items if isinstance(item, Mapping)))

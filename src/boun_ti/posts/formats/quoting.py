@@ -12,7 +12,8 @@ from boun_ti.posts.origin import Origin
 LITERAL_QUOTE = "\ufdd0"
 _LITERAL = LITERAL_QUOTE.encode()
 # A cell with a long id or a time. Within a real text, hardly any line has one.
-_KEY_CELL = re.compile(rb"(?:^|[,;])(?:\d[\d/:. TZ+-]{7,}|[A-Z]\w\w [A-Z]\w\w \d[\d: +]{18,})(?:[,;]|$)")
+_KEY_CELL = re.compile(rb"(?:^|[,;])(?:\d[\d/:. TZ+-]{6,}|[A-Z]\w\w [A-Z]\w\w \d[\d: +]{18,})(?:[,;]|$)")
+_QUOTED_FIELD = re.compile(rb'(?m)(?:^|[,;])"(?:[^"\n]|"")*+"(?:[,;]|$)')
 _QUOTE, _NEWLINE = ord('"'), ord("\n")
 
 
@@ -51,7 +52,7 @@ def _strict_end(data: bytes, separator: str, width: int) -> int | None:
         records, ends = np.cumsum(outside) - outside, np.append(0, newlines[outside] + 1)
         narrow = records[(marks < width - 1) & (np.diff(newlines, prepend=-1) > 1)]
         for record in np.setdiff1d(records[~outside], [*narrow, len(ends) - 1]).tolist():
-            if _are_rows(data[ends[record] : ends[record + 1]], separator.encode(), width):
+            if _are_rows(data[ends[record] : ends[record + 1]], data, separator.encode(), width):
                 return None
     return int(newlines[outside].max(initial=-1)) + 1
 
@@ -85,10 +86,10 @@ def _mend(data: bytes, separator: str, width: int, patience: int) -> tuple[bytes
 def _spans_whole_rows(data: bytes, field: re.Match[bytes], separator: bytes, width: int) -> bool:
     """Some files quote nothing. One post may start with a quote, and a later one end with one."""
     lines = data[data.rfind(b"\n", 0, field.start()) + 1 : data.find(b"\n", field.end())] if b"\n" in field[0] else b""
-    return width > 1 and bool(lines) and _are_rows(lines, separator, width)
+    return width > 1 and bool(lines) and _are_rows(lines, data, separator, width)
 
 
-def _are_rows(record: bytes, separator: bytes, width: int) -> bool:
+def _are_rows(record: bytes, data: bytes, separator: bytes, width: int) -> bool:
     """A text may have commas on each of its lines, but a writer puts a space after them."""
     lines = [line for line in record.split(b"\n") if line]
     if any(line.count(separator) < width - 1 for line in lines):
@@ -96,4 +97,6 @@ def _are_rows(record: bytes, separator: bytes, width: int) -> bool:
     if separator not in b",;" or all(map(_KEY_CELL.search, lines)):
         return True
     is_tight = all(line.count(separator) - line.count(separator + b" ") >= width - 1 for line in lines)
-    return len(lines) > 2 and is_tight and all(re.search(rb"\w{3}.* .*\w{3}", line) for line in lines)
+    is_worded = all(re.search(rb"\w{3}.* .*\w{3}", line) for line in lines)
+    # A program that quotes other fields also meant to quote this one.
+    return is_tight and is_worded and not _QUOTED_FIELD.search(data, 0, 1 << 16)

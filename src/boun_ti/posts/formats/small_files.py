@@ -10,8 +10,8 @@ from boun_ti.errors import InputError
 from boun_ti.files import open_bytes
 from boun_ti.posts.platforms.names import TEXT_NAMES, USUAL_NAMES, is_usual_header, named
 
-_SMALL_BYTES = 1 << 18
-_RUN_BYTES = 4 << 20
+_SMALL_BYTES = 1 << 20
+_RUN_BYTES = 8 << 20
 _RECORD = msgspec.json.Decoder(dict[str, msgspec.Raw])
 
 

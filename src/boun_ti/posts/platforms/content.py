@@ -7,7 +7,9 @@ from boun_ti.posts.origin import Origin, listed
 from boun_ti.posts.platforms.names import MISSING, TEXT_NAMES, could_be_the_posts, named, plain, share, suggests_text
 from boun_ti.posts.times.spellings import holds_times
 
-_NO_WORDS = re.compile(r"\s*(?:-?[\d.,]+(?:e\+\d+)?|https?://\S+|true|false)\s*", re.IGNORECASE)
+_NO_WORDS = re.compile(
+    r"(?s)\s*(?:-?[\d.,]+(?:e\+\d+)?|https?://\S+|true|false|yes|no|[tfyn]|\['.*'\])\s*", re.IGNORECASE
+)
 # Three words, or a run of a script without spaces. Not a printed list or object, or a link's tag.
 _PROSE = re.compile(r"(?s)(?!\[?[\[{]['\"]|<a ).*?(?:\S\s+\S+\s+\S|[\u0e00-\u109f\u3040-\u30ff\u3400-\u9fff]{4})")
 _FEW_VALUES = 5

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -46,8 +47,13 @@ def paths_in(choices: Iterable[str]) -> list[str]:
 
 def makers_of(names: Iterable[str]) -> list[Maker]:
     """An object is known by the paths under it."""
-    known = {plain(name[: end.start()]) for name in names for end in re.finditer(r"[./]|$", name)}
+    known = set().union(*map(_plain_prefixes, names))
     return [maker for maker, marks in zip(MAKERS, _MARKS, strict=True) if any(map(known.issuperset, marks))]
+
+
+@lru_cache(maxsize=1 << 14)
+def _plain_prefixes(name: str) -> list[str]:
+    return [plain(name[: end.start()]) for end in re.finditer(r"[./]|$", name)]
 
 
 _PROFILES = files(__package__).joinpath("makers.toml").read_bytes()

@@ -17,7 +17,7 @@ USUAL_NAMES = (*TEXT_NAMES, *TIME_NAMES, "id", "id_str", "tweet_id", "status_id"
 # What R and pandas write for a missing value.
 MISSING = ["NA", "N/A", "NaN", "nan", "None", "NULL", "null"]
 
-TIME_WORDS = {"date", "time", "timestamp", "datestamp", "datetime", "created", "posted", "published"}
+TIME_WORDS = {"date", "time", "timestamp", "datestamp", "datetime", "created", "posted", "published", "tweeted"}
 _TEXT_WORD = re.compile("(text|tweet|message|post)s?|content|body|comment|caption")
 _OF_THE_POST = re.compile(f"{_TEXT_WORD.pattern}|status|create|creation|sent|pub|at|on|of|local|utc|gmt|unix|epoch|iso")
 _OF_SOMETHING_ELSE = re.compile(

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 import polars as pl
 
 from boun_ti.posts import account
+from boun_ti.posts.options import DATE_ORDERS
 from boun_ti.posts.origin import Origin
 from boun_ti.posts.platforms import mending
 from boun_ti.posts.platforms.layout import Layout
@@ -13,6 +14,7 @@ from boun_ti.posts.platforms.makers import ANY_TABLE
 from boun_ti.posts.platforms.names import MISSING
 from boun_ti.posts.table import FAULT, Field, Table, filled, first_filled, joined
 from boun_ti.posts.times.columns import given_times
+from boun_ti.posts.times.spellings import read_times
 
 _FALSE = r"^(false|f|no|n|0|0\.0)$"
 _FRAME_BYTES = 4 << 20
@@ -126,7 +128,8 @@ class _Columns:
 
     def _recurs(self, records: pl.DataFrame, seen: set[int]) -> pl.Expr:
         """An id alone does not tell posts apart, since a spreadsheet may have rounded it."""
-        keys = records.select("text", "time", "id", author=self._value(self._layout.declared("author"))).hash_rows()
+        times = read_times(records["time"], None).select(pl.coalesce(DATE_ORDERS)).to_series()
+        keys = records.select("text", "id", time=times, author=self._value(self._layout.declared("author"))).hash_rows()
         recurs = ~keys.is_first_distinct() | pl.Series([key in seen for key in keys], dtype=pl.Boolean)
         seen.update(keys)
         return pl.lit(recurs)

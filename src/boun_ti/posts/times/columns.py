@@ -18,6 +18,7 @@ _DAY_ZERO = r"^(?:1899-12-3[01]|1900-01-0[01]|1904-01-01|0 days)[ T]"
 _MIDNIGHT = r"(?i)(?:,?[ T]0?0:00(?::00)?(?:\.0+)?(?:Z| ?\+00:?00| UTC)?|,? 12:00(?::00)?\s?AM)$"
 _CLOCK = rf"(?:{_DAY_ZERO})?\d\d?(?::\d\d[\d:.+-]*(?:\s?[A-Za-z.]+){{,2}}|\s?[AaPp][Mm])"
 _DATE = r"(?=.*\D).*(?:\d[-/.]\d\d?[-/.]\d|\d{4}\D.*\d|\d.*\D\d{4}|\d[- ][^\W\d]{3}[- ]\d).*"
+_ZONE_COLUMN = re.compile("(date|post|tweet)?(time)?(zone|tz|utc|gmt)(name|id|abbr|code|offset)?")
 _LENGTHS = {"duration", "length", "watch", "elapsed", "play", "video", "read", "reading"}
 _MINUTE = 60 * SECOND
 
@@ -62,10 +63,10 @@ def with_meridiem(field: Field, table: Table) -> Field:
 
 def zone_column(table: Table, origin: Origin) -> str | None:
     """A column that has values such as "London" is from authors' profiles, and says nothing of the times."""
-    for name in named(table.names, ["timezone", "tz", "zone"]):
+    for name in (name for name in table.names if _ZONE_COLUMN.fullmatch(naming.plain(name))):
         zones = {*table.cells(name)} - {"", *naming.MISSING}
         unknown = {zone for zone in zones if not zone_named(zone, None)}
-        if unknown == zones and naming.plain(name) == "zone":
+        if unknown == zones and naming.plain(name) != "timezone":
             continue
         if not (others := [zone for zone in unknown if not re.fullmatch(r"[A-Z]{2,5}|.* Time|.+/.+", zone)]):
             return name

@@ -52,16 +52,18 @@ def read_times(values: pl.Series, pattern: str | None) -> pl.DataFrame:
     """Return READINGS, null for what cannot be read. `pattern` is the user's own, in strptime's language."""
     if isinstance(values.dtype, pl.Datetime):
         return _certain(values.dt.epoch("us"), values.dtype.time_zone is None)
+    if not values.count():
+        return _certain(values.cast(pl.Int64), False)
     if pattern and pattern not in DATE_ORDERS:
         return _each_distinct(values, lambda distinct: _read_by_pattern(distinct, pattern))
-    first = values.drop_nulls().head(1)
-    for quick, local in _QUICK_PATTERNS.items() if len(first) else ():
-        if _could_be(first[0], quick):
+    first = values.drop_nulls()[0]
+    for quick, local in _QUICK_PATTERNS.items():
+        if _strptime(first, quick.replace("%.3f", ".%f")):
             times = values.str.to_datetime(quick, time_unit="us", strict=False, cache=quick[1] == "a")
             readings = _certain(times.to_physical(), local)
             if readings["day-first"].null_count() == values.null_count():
                 return readings
-    if len(first) and first[0].isdigit() and not first[0].startswith("20"):
+    if first.isdigit() and not first.startswith("20"):
         readings = _read_numbers(values)
         if readings["day-first"].null_count() == values.null_count():
             return readings
@@ -78,10 +80,6 @@ def holds_times(cells: list[str], least: float = 0.5) -> bool:
 
 def is_read(readings: pl.DataFrame) -> pl.Series:
     return readings.select(pl.any_horizontal(pl.col(DATE_ORDERS).is_not_null())).to_series()
-
-
-def _could_be(value: str, pattern: str) -> bool:
-    return _strptime(value, pattern.replace("%.3f", ".%f")) is not None
 
 
 def _certain(times: pl.Series, local: bool | pl.Series) -> pl.DataFrame:

@@ -4,7 +4,7 @@ import re
 from datetime import datetime, timedelta, timezone, tzinfo
 from functools import lru_cache
 from typing import Literal
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, available_timezones
 
 import numpy as np
 import polars as pl
@@ -74,16 +74,19 @@ def zone_named(name: str, users: tzinfo | None, hint: str | None = None) -> tzin
     return find_zone(_AMERICAN.get(name, name)) or users
 
 
+@lru_cache(maxsize=1024)
 def zone_in_heading(heading: str) -> str | None:
     """Return the zone that a column's name states, as "Date (UTC+3)", "time_pdt" and "Date (Moscow time)" do."""
     if found := re.search(r"(?i)(?:utc|gmt) ?([+-]\d[\d:]*)", heading):
         return found[1]
     for aside in re.findall(r"[(\[] *(.+?) *[)\]]", heading):
-        is_zone = re.fullmatch(rf"[A-Z]{{1,4}}T|[+-]\d[\d:]+|(?i:{LONG_NAME})", aside) or _AMERICAN_NAME.fullmatch(
-            aside.lower()
-        )
-        if is_zone and "local" not in aside.lower():
+        is_name = re.fullmatch(rf"[A-Z]{{1,4}}T|[+-]\d[\d:]+|(?i:{LONG_NAME})", aside)
+        if (is_name or _AMERICAN_NAME.fullmatch(aside.lower())) and "local" not in aside.lower():
             return aside
+        if aside.istitle() and (
+            cities := [one for one in available_timezones() if one.endswith(f"/{aside.replace(' ', '_')}")]
+        ):
+            return min(cities)
     if found := re.search(_PLACE, heading, re.IGNORECASE):
         return found[0]
     first, *others = re.findall("[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).lower()) or [""]
