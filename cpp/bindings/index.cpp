@@ -1,4 +1,5 @@
 #include "bindings/adapters.hpp"
+#include "index/cut_mappings.hpp"
 #include "index/packed_tokens.hpp"
 #include "index/term_codes.hpp"
 
@@ -46,6 +47,7 @@ void bind_index(py::module_& module) {
              exact("packed_offsets"));
   module.def("unpack_tokens", &unpack_tokens, exact("packed"), exact("packed_offsets"), exact("terms"), exact("flags"),
              exact("offsets"));
+  module.def("wait_for_cut_mappings", &index::wait_for_cut_mappings, py::arg("seconds"));
   module.def("spell_terms", &spell_terms, exact("terms"), py::arg("digits"), exact("text"));
 }
 

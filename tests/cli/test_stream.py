@@ -2,12 +2,15 @@ import csv
 import io
 import json
 import random
+import shutil
 import signal
 import subprocess
 import sys
 import time
 from collections import Counter
 from contextlib import contextmanager, suppress
+from functools import partial
+from types import SimpleNamespace
 
 import pytest
 
@@ -135,6 +138,17 @@ def test_a_state_is_refused_under_other_options(command, town, tmp_path, change)
     assert command(*arguments, "--state", tmp_path / "state")[0] == 0
     assert command(*arguments, "--state", tmp_path / "state", "--window", "300s", "--grace", "1m")[:2] == (0, "")
     assert f"with another {change[0]}" in command(*arguments, "--state", tmp_path / "state", *change)[2]
+
+
+def test_a_follower_waits_for_a_copy_over_its_index(town, tmp_path, monkeypatch):
+    index = shutil.copytree(town / "wiki", tmp_path / "wiki")
+    timelines = open_index(index).follow(town / "posts.csv", "5m", finish=True)
+    next(timelines)
+    next(index.rglob("vectors.postings.npy")).write_bytes(b"")
+    finish_copy = partial(shutil.copytree, town / "wiki", index, dirs_exist_ok=True)
+    monkeypatch.setattr("boun_ti.topics.stream.time", SimpleNamespace(sleep=lambda _: finish_copy()))
+    assert next(timelines).to_polars()["title"][0] == "Cycle lane"
+    timelines.close()
 
 
 def test_a_record_cannot_go_into_the_folder_that_is_followed(command, town, tmp_path):

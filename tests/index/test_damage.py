@@ -3,6 +3,8 @@
 import json
 import os
 import shutil
+import subprocess
+import sys
 from contextlib import contextmanager, suppress
 
 import numpy as np
@@ -114,6 +116,19 @@ def test_reading_writes_nothing_to_an_index(folder, tmp_path):
     before = times()
     read_everything(copy)
     assert times() == before
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows lets no mapped file be cut")
+def test_a_mapped_file_that_stays_cut_ends_a_command_with_a_message(folder):
+    script = """if True:
+        import sys, pathlib, boun_ti.index.arrays as arrays
+        build, arrays.COPY_SECONDS = next(pathlib.Path(sys.argv[1]).glob("build-*")), 0
+        lengths = arrays.load_array(build, "lengths", "uint32")
+        arrays.outlast_copies()
+        (build / "lengths.npy").write_bytes(b"")
+        lengths.sum()"""
+    ended = subprocess.run([sys.executable, "-c", script, folder], capture_output=True, text=True, check=False)
+    assert (ended.returncode, "cut short while in use" in ended.stderr) == (1, True)
 
 
 def test_an_index_with_a_damaged_manifest_can_be_built_again(folder):

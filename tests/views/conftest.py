@@ -83,9 +83,9 @@ def serving(event, tmp_path):
     """Run `boun-ti serve` on a free port of loopback, and kill it without warning when the block ends."""
 
     @contextmanager
-    def serving():
+    def serving(index=event.index):
         command = [sys.executable, "-c", "from boun_ti.cli.main import main; main()", "-q", "serve", event.posts]
-        options = ["--index", event.index, "--window", "2m", "--port", "0", "--labels", tmp_path / "labels.sqlite"]
+        options = ["--index", index, "--window", "2m", "--port", "0", "--labels", tmp_path / "labels.sqlite"]
         with subprocess.Popen([*command, *options], stderr=subprocess.PIPE, text=True) as server:
             try:
                 line = server.stderr.readline()

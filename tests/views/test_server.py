@@ -1,7 +1,9 @@
 import json
 import os
+import shutil
 import socket
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -160,6 +162,27 @@ def test_another_account_of_the_machine_is_refused(serving):
             connection.sendall(b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n")
             assert b" 403 " in connection.recv(100)
         assert httpx.get(address, trust_env=False).status_code == 200
+
+
+def test_a_server_outlasts_copies_over_its_index(serving, event, tmp_path):
+    def ask():
+        return client.post("api/topics", json={"texts": event.texts[:60], "method": "paper"})
+
+    def copy_again_and_again():
+        for _ in range(40):
+            shutil.copytree(event.index, index, dirs_exist_ok=True)
+            time.sleep(0.02)
+
+    index = shutil.copytree(event.index, tmp_path / "index")
+    with serving(index) as address, httpx.Client(base_url=address, timeout=300, trust_env=False) as client:
+        expected = ask().json()
+        next(index.rglob("vectors.postings.npy")).write_bytes(b"")
+        assert (ask().status_code, client.get("").status_code) == (503, 200)
+        with ThreadPoolExecutor(1) as pool:
+            copying = pool.submit(copy_again_and_again)
+            while not copying.done():
+                assert (reply := ask()).status_code == 503 or reply.json() == expected
+        assert ask().json() == expected
 
 
 def test_a_port_in_use_gives_a_message():

@@ -14,6 +14,7 @@ from boun_ti.cli.output import print_notes
 from boun_ti.cli.printing_once import OncePrinter
 from boun_ti.cli.results import Wanted, print_result
 from boun_ti.errors import InputError
+from boun_ti.index.arrays import outlast_copies
 from boun_ti.index.reader import StoredIndex
 from boun_ti.posts.follow.listing import files_followed
 from boun_ti.posts.follow.open_windows import waiting_posts
@@ -36,6 +37,7 @@ def print_stream(
             raise InputError(
                 f"{wanted.record} would be read as posts. Name a file outside the folder that is followed."
             )
+    outlast_copies()
     with _stop_on_signal() as stop, open_state(kept_in) as state:
         following = Following(finish=finish, stop=stop)
         state.check_setup(wanted.described)

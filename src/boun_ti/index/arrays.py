@@ -11,9 +11,17 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from boun_ti import _core
 from boun_ti.errors import StoreError
 
 Scalar = TypeVar("Scalar", bound=np.generic)
+
+COPY_SECONDS = 120  # how long a program that runs long waits for a copy over its index
+
+
+def outlast_copies() -> None:
+    """Make a read of a file that is being copied over wait, where it would kill. It is for commands only."""
+    _core.wait_for_cut_mappings(COPY_SECONDS)
 
 
 def array_path(folder: Path, name: str) -> Path:

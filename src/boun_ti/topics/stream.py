@@ -1,6 +1,8 @@
 """Topics of a stream, as each of its windows closes."""
 
+import time
 from collections.abc import Generator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +10,8 @@ import numpy as np
 
 from boun_ti.corpus.corpus import Corpus, Piece
 from boun_ti.corpus.windowed import WindowedPosts
-from boun_ti.errors import InputError
+from boun_ti.errors import InputError, StoreError
+from boun_ti.index.arrays import COPY_SECONDS
 from boun_ti.index.reader import StoredIndex
 from boun_ti.posts.follow.follower import follow_posts
 from boun_ti.posts.follow.options import Following
@@ -49,8 +52,19 @@ def _ranked_windows(
         posts = WindowedPosts(corpus, plan, options)
         if options.step_length == options.window_length:  # Sliding windows would count a repeat in each.
             posts.skip_repeats()
+        _await_whole(index)
         timeline = RankedTimeline.of(index, posts, options, past)
         state.put("ranked", state.get("ranked", 0) + len(posts))
         if state.path:
             state.put("baseline", past.state())
         yield timeline
+
+
+def _await_whole(index: StoredIndex) -> None:
+    """A stream outlasts a copy that is made over its index."""
+    for _ in range(COPY_SECONDS):
+        with suppress(StoreError):
+            index.check_unchanged()
+            return
+        time.sleep(1)
+    index.check_unchanged()

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import logging
 import socket
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import wraps
 from typing import TYPE_CHECKING, Any
 
-from boun_ti.errors import BounTiError, InputError, needs_extra
+from boun_ti.errors import BounTiError, InputError, StoreError, needs_extra
 from boun_ti.evaluation.judgements import judge_name
 from boun_ti.evaluation.store import LabelStore
+from boun_ti.index.arrays import outlast_copies
 from boun_ti.progress import log
 from boun_ti.views.event import PageOptions, event_data
 from boun_ti.views.guards import MAX_REQUEST_BYTES, Access, guard
@@ -56,6 +59,8 @@ def listen(access: Access) -> socket.socket:
 
 def serve(timeline: RankedTimeline, listener: socket.socket, options: ServeOptions) -> None:
     """Answer requests until Ctrl-C."""
+    timeline.index.check_unchanged()
+    outlast_copies()
     # A short queue is no fault, and waitress warns of each.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     server = waitress.create_server(
@@ -88,6 +93,23 @@ def create_app(timeline: RankedTimeline, options: ServeOptions) -> Flask:
             abort(404, "The server has no such set of posts. If it was restarted on others, reload the page.")
         return posts.numbers[post_set]
 
+    def check_index() -> None:
+        try:
+            timeline.index.check_unchanged()
+        except StoreError as error:
+            abort(503, f"The index is being written over, or was. Try again once the copy is whole. {error}")
+
+    def reads_index(route: Callable[..., Json]) -> Callable[..., Json]:
+        @wraps(route)
+        def checked(**arguments: str) -> Json:
+            check_index()
+            try:
+                return route(**arguments)
+            finally:
+                check_index()
+
+        return checked
+
     @app.get("/")
     def explore() -> str:
         return explorer
@@ -97,14 +119,17 @@ def create_app(timeline: RankedTimeline, options: ServeOptions) -> Flask:
         return judging_page
 
     @app.post("/api/topics")
+    @reads_index
     def topics() -> Json:
         return topics_for(_body(), timeline.index, timeline.options)
 
     @app.get("/api/sets")
+    @reads_index
     def sets() -> Json:
         return {"sets": judging.sets(_judge(request.args.get("judge")))}
 
     @app.get("/api/sets/<post_set>")
+    @reads_index
     def sheet(post_set: str) -> Json:
         return judging.sheet(window_of(post_set), _judge(request.args.get("judge")))
 
@@ -117,6 +142,7 @@ def create_app(timeline: RankedTimeline, options: ServeOptions) -> Flask:
         return posts.search(window_of(post_set), query, offset, limit)
 
     @app.put("/api/sets/<post_set>/labels")
+    @reads_index
     def label(post_set: str) -> Json:
         body = _body()
         if not isinstance(body.get("title"), str) or not isinstance(body.get("relevant", ""), bool | None):
