@@ -14,6 +14,7 @@ import pytest
 
 from boun_ti.errors import InputError
 from boun_ti.posts.follow import ledger, watching
+from boun_ti.posts.follow.listing import Listing
 from tests.posts.follow.streams import HEADER, append, as_lines, followed, lines_at, posts_at, rows_at
 
 
@@ -112,6 +113,21 @@ def test_a_named_file_is_followed_into_its_rotated_copies_but_not_into_older_one
     os.utime(tmp_path / "posts.1", (0, 0))
     path.write_bytes(lines_at(0))
     assert seconds_of(path, rotate, partial((tmp_path / "others").write_bytes, lines_at(51))) == [0, 1, 2]
+
+
+def test_rotations_in_the_midst_of_each_look_make_no_post_late(tmp_path, path, monkeypatch):
+    def list_and_then_rotate(listing):
+        files = list_files(listing)
+        if (turn := next(turns, None)) is not None:
+            append(path, lines_at(400 * turn + 100))
+            shutil.copyfile(path, tmp_path / f"posts.{turn}")
+            path.write_bytes(lines_at(*range(400 * turn + 300, 400 * turn + 304)))
+        return files
+
+    list_files, turns = Listing.files, iter(range(12))
+    monkeypatch.setattr(Listing, "files", list_and_then_rotate)
+    path.write_bytes(lines_at(0))
+    assert len(seconds_of(path)) == 1 + 12 * 5
 
 
 def test_a_file_is_read_on_after_it_is_moved_away(tmp_path, path):

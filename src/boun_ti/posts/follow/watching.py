@@ -1,6 +1,7 @@
 """The new records of files that come, grow, move and go."""
 
 import io
+import math
 import os
 import time
 from collections.abc import Iterator
@@ -29,7 +30,7 @@ MOST_OPEN_FILES = 16
 SETTLED_SECONDS, IDLE_SECONDS = 1.0, 60.0
 HEAD_BYTES = 512
 _TELLING_BYTES = 10  # a shorter file may be the start of anything
-_MOST_PASSES = 5
+_CALM_PASSES = 3
 
 Records = Iterator[pl.DataFrame]
 
@@ -57,25 +58,29 @@ class WatchedFiles:
         self._faults: dict[Stamp, InputError] = {}
         self._faulty: set[Stamp] = set()
         self._names: dict[tuple[int, int], Path] = {}
+        self._is_disturbed = False  # whether a file was moved, removed or written anew during this pass
 
     def catch_up(self) -> Records:
         """Yield all that has been written. A rotation during one pass can hide posts from it, so another follows."""
-        for _ in range(_MOST_PASSES):
+        calm_passes, deadline = 0, 0.0
+        while True:
             files = self._listing.files()
             names, self._names = self._names, {stamp.identity: path for stamp, path in files.items()}
-            was_open = list(self._open.values())
-            for file in was_open:
+            was_open, self._is_disturbed = set(self._open), not names.items() <= self._names.items()
+            for file in list(self._open.values()):
                 yield from self._read_on(file)
-            read = {file.stamp.identity for file in was_open}
             changed = [stamp for stamp in files if stamp not in self._finished and stamp not in self._faulty]
-            changed = [stamp for stamp in changed if stamp.identity not in read]
+            changed = [stamp for stamp in changed if stamp.identity not in was_open]
             for stamp in changed:
-                yield from self._start(files[stamp])
+                yield from self._start(files[stamp], stamp)
                 if len(self._open) > MOST_OPEN_FILES:
                     yield from self._end(self._by_age()[0])
             yield from self._end_the_settled(has_newer=bool(changed))
-            if names == self._names and was_open == list(self._open.values()) and not changed:
+            calm_passes = 0 if self._is_disturbed else calm_passes + 1
+            # A folder that gains files all the time never stands still, and some files are rewritten all the time.
+            if calm_passes >= (_CALM_PASSES if changed else 1) or time.monotonic() > (deadline or math.inf):
                 break
+            deadline = deadline or time.monotonic() + IDLE_SECONDS
         self._finished &= files.keys()
         self._faulty &= files.keys()
         self._faults = {stamp: fault for stamp, fault in self._faults.items() if stamp in files}
@@ -96,12 +101,14 @@ class WatchedFiles:
         for file in self._open.values():
             file.tail.abandon()
 
-    def _start(self, path: Path) -> Records:
+    def _start(self, path: Path, listed: Stamp) -> Records:
         try:
             file = path.open("rb", 0)
         except FileNotFoundError:
+            self._is_disturbed = True
             return
         stamp, source = Stamp.of(os.fstat(file.fileno())), str(path.absolute())
+        self._is_disturbed |= stamp.identity != listed.identity or stamp.size < listed.size
         if stamp.identity in self._open:  # it was renamed since the listing
             file.close()
         elif len(head := file.read(HEAD_BYTES)) < _TELLING_BYTES or is_read_whole(head):
@@ -133,6 +140,7 @@ class WatchedFiles:
         status = os.fstat(file.tail.file.fileno())
         file.stamp = Stamp.of(status)
         yield from map(file.reading.new_records, file.tail.read_on())
+        self._is_disturbed |= file.tail.is_rewritten
         if file.tail.is_rewritten and file.tail.is_torn:
             self._open.pop(file.stamp.identity).tail.abandon()
         elif file.tail.is_rewritten or file.tail.is_closed_array:
