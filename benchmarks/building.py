@@ -21,7 +21,7 @@ from pathlib import Path
 from benchmarks.building_inputs import made_up_shards, write_repeated_dump
 from benchmarks.timing import report
 from boun_ti.index.reader import open_stored
-from boun_ti.wikipedia.download import BUILD_BYTES_PER_BYTE
+from boun_ti.wikipedia.download.fetching import BUILD_BYTES_PER_BYTE
 
 ENWIKI_ARTICLES, ENWIKI_PACKED_BYTES = 7e6, 25e9
 GB = 1e9

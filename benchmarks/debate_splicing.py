@@ -9,8 +9,8 @@ import numpy as np
 from boun_ti.index.build import BuildOptions, build_from_shards
 from boun_ti.text.ragged import Offsets, copy_rows, offsets_of, row_of_each
 from boun_ti.text.strings import Strings
+from boun_ti.wikipedia.dumps.shards import plan_shards
 from boun_ti.wikipedia.pages import PageKind, Pages
-from boun_ti.wikipedia.shards import plan_shards
 from boun_ti.wikipedia.site import Site
 
 POOL_BYTES = 1 << 30

@@ -15,8 +15,8 @@ from lxml import etree
 
 from benchmarks.timing import best_time, report
 from boun_ti.text.strings import Strings
-from boun_ti.wikipedia.markup import clean_wikitext
-from boun_ti.wikipedia.shards import plan_shards
+from boun_ti.wikipedia.dumps.markup import clean_wikitext
+from boun_ti.wikipedia.dumps.shards import plan_shards
 from boun_ti.wikipedia.site import Site
 
 DUMPS = Path(__file__).resolve().parents[2] / "shared" / "data" / "wikipedia" / "dumps"

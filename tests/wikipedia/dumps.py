@@ -4,8 +4,8 @@ from itertools import pairwise
 from typing import NamedTuple
 from xml.sax.saxutils import escape
 
+from boun_ti.wikipedia.dumps.shards import plan_shards
 from boun_ti.wikipedia.pages import PageKind
-from boun_ti.wikipedia.shards import plan_shards
 
 FOOTER = "</mediawiki>\n"
 

@@ -14,7 +14,7 @@ from filelock import FileLock
 
 from boun_ti.errors import DownloadError, InputError, StoreError
 from boun_ti.wikipedia import client
-from boun_ti.wikipedia.download import fetch_dump, finish_dump
+from boun_ti.wikipedia.download.fetching import fetch_dump, finish_dump
 from tests.wikipedia.dumps import dump, page
 
 NOISE = random.Random(1).randbytes(20_000).hex()

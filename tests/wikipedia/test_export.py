@@ -12,9 +12,9 @@ from boun_ti.files import open_bytes
 from boun_ti.index.build import BuildOptions, build
 from boun_ti.index.reader import open_stored
 from boun_ti.text.strings import Strings
-from boun_ti.wikipedia.markup import pages_of_texts
+from boun_ti.wikipedia.dumps.markup import pages_of_texts
+from boun_ti.wikipedia.dumps.shards import plan_shards
 from boun_ti.wikipedia.pages import PageKind
-from boun_ti.wikipedia.shards import plan_shards
 from tests.wikipedia.dumps import FOOTER, dump, header, listed, page, pages_of, read, saved
 
 TWO = page("Otter", "Otters swim."), page("Heron", "Herons wade.", number=2)

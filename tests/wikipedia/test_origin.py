@@ -3,7 +3,7 @@ import json
 import pytest
 
 from boun_ti.errors import InputError
-from boun_ti.wikipedia.shards import plan_shards
+from boun_ti.wikipedia.dumps.shards import plan_shards
 from boun_ti.wikipedia.site import Site
 from tests.wikipedia.dumps import dump, page, saved
 

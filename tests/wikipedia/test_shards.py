@@ -13,9 +13,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from boun_ti.errors import InputError
-from boun_ti.wikipedia import bzip2, records, shards
-from boun_ti.wikipedia.records import Chunk, Separator, read_batches
-from boun_ti.wikipedia.shards import plan_shards
+from boun_ti.wikipedia.dumps import bzip2, records, shards
+from boun_ti.wikipedia.dumps.records import Chunk, Separator, read_batches
+from boun_ti.wikipedia.dumps.shards import plan_shards
 from tests.wikipedia.dumps import FOOTER, dump, header, page, pages_of, read, saved
 
 _random = random.Random(3)

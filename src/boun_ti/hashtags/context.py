@@ -11,8 +11,8 @@ from boun_ti.text.counting import count_terms
 from boun_ti.text.ragged import row_of_each
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokenizer import tokenize
+from boun_ti.wikipedia.dumps.markup import clean_wikitext
 from boun_ti.wikipedia.history import Change
-from boun_ti.wikipedia.markup import clean_wikitext
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]

@@ -40,7 +40,7 @@ def build(sources: PathLike | Iterable[PathLike], out: PathLike | None, options:
         raise InputError("name a dump or a file of articles, or a wiki to download, such as --wiki simplewiki.")
     folder = _build(partial(_plan, paths, options), out, options)
     if options.wiki:
-        from boun_ti.wikipedia.download import finish_dump
+        from boun_ti.wikipedia.download.fetching import finish_dump
 
         finish_dump(options.wiki, options.date, cache_folder("dumps"))
     return folder
@@ -51,10 +51,10 @@ def build_from_shards(site: Site, shards: Sequence[ShardLike], out: PathLike | N
 
 
 def _plan(paths: list[PathLike], options: BuildOptions, unfinished: Path) -> Plan:
-    from boun_ti.wikipedia.shards import plan_shards
+    from boun_ti.wikipedia.dumps.shards import plan_shards
 
     if options.wiki:
-        from boun_ti.wikipedia.download import fetch_dump
+        from boun_ti.wikipedia.download.fetching import fetch_dump
 
         dump = fetch_dump(options.wiki, options.date, options.mirror, cache_folder("dumps"))
         log.info("The dump is in %s. Once it is indexed, you may delete it.", dump[0].parent)

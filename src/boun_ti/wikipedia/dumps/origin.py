@@ -7,8 +7,8 @@ from urllib.parse import unquote
 
 from boun_ti.errors import InputError
 from boun_ti.text.languages import language
+from boun_ti.wikipedia.dumps.sources import Form, Source
 from boun_ti.wikipedia.site import Site
-from boun_ti.wikipedia.sources import Form, Source
 
 _PROJECTS = "wiki|wikivoyage|wiktionary|wikibooks|wikinews|wikiquote|wikisource|wikiversity"
 _CODE = "simple|[a-z]{2,3}(?:[_-][a-z]+)*"
@@ -88,7 +88,7 @@ def _wikimedia(claims: _Claims, source: Source) -> Wikimedia | None:
 
 
 def _header_claims(source: Source) -> _Claims:
-    from boun_ti.wikipedia.export import parse_xml
+    from boun_ti.wikipedia.dumps.export import parse_xml
 
     opening, _, rest = bytes(source.plain_tags(source.head())).partition(b"<mediawiki")[2].partition(b">")
     code = re.search(rb"""xml:lang=["']([\w-]+)""", opening)

@@ -16,7 +16,7 @@ from typing import Any
 from boun_ti.errors import InputError
 from boun_ti.files import PathLike, compression_of, list_files
 from boun_ti.progress import log
-from boun_ti.wikipedia.records import Chunk, Separator, read_batches, read_chunks
+from boun_ti.wikipedia.dumps.records import Chunk, Separator, read_batches, read_chunks
 
 _HEAD_BYTES = 1 << 16
 _NAMES_BY_ROLE = {
@@ -69,7 +69,7 @@ class Source:
     def chunks(self, start: int, end: int) -> Iterator[Chunk]:
         with closing(read_chunks(self.path, self.compression, start, end)) as chunks:
             if self.form is Form.JSON_OBJECTS:
-                from boun_ti.wikipedia.tables import lines_of_objects
+                from boun_ti.wikipedia.dumps.tables import lines_of_objects
 
                 yield from lines_of_objects(chunks, self.path)
             else:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from boun_ti.errors import InputError
 from boun_ti.files import cut_off, damaged, open_bytes, packed_position
-from boun_ti.wikipedia.bzip2 import read_blocks
+from boun_ti.wikipedia.dumps.bzip2 import read_blocks
 
 BATCH_BYTES = 2 << 20
 CHUNK_BYTES = 1 << 20

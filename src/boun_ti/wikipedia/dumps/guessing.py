@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from boun_ti.text.languages import Language
-from boun_ti.wikipedia.editions import EDITIONS
+from boun_ti.wikipedia.dumps.editions import EDITIONS
 
 _FEWEST_WORDS = 200
 _FEWEST_STOP_WORDS = 10  # distinct ones: a few can be codes or names

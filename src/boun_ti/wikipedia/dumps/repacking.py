@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pyzstd
 
-from boun_ti.wikipedia.records import Batch
-from boun_ti.wikipedia.sources import Form, Source
+from boun_ti.wikipedia.dumps.records import Batch
+from boun_ti.wikipedia.dumps.sources import Form, Source
 
 _LIST = "pieces.json"
 _QUICK_AND_CHECKED: dict[int, int] = {pyzstd.CParameter.compressionLevel: 1, pyzstd.CParameter.checksumFlag: 1}

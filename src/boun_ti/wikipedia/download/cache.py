@@ -9,7 +9,7 @@ import msgspec
 from boun_ti.errors import DownloadError
 from boun_ti.progress import log
 from boun_ti.wikipedia.client import Client
-from boun_ti.wikipedia.releases import Release, RemoteFile, find_release, is_offered
+from boun_ti.wikipedia.download.releases import Release, RemoteFile, find_release, is_offered
 from boun_ti.writing import replacing
 
 # These and the parts are hidden, so a build that is given the folder passes over them.

@@ -16,9 +16,9 @@ from boun_ti.errors import DownloadError, InputError, StoreError
 from boun_ti.progress import log, progress
 from boun_ti.text.languages import language
 from boun_ti.wikipedia.client import Client, TryAgain
-from boun_ti.wikipedia.dump_cache import DumpCache, part_of
-from boun_ti.wikipedia.origin import wiki_named
-from boun_ti.wikipedia.releases import Release, RemoteFile, check_file_reply
+from boun_ti.wikipedia.download.cache import DumpCache, part_of
+from boun_ti.wikipedia.download.releases import Release, RemoteFile, check_file_reply
+from boun_ti.wikipedia.dumps.origin import wiki_named
 
 WIKIMEDIA = "https://dumps.wikimedia.org"
 # The most that a build holds on disk, for each byte of a bzip2 dump: `python -m benchmarks.building disk`.

@@ -12,12 +12,12 @@ import numpy as np
 from boun_ti.errors import InputError
 from boun_ti.files import PathLike
 from boun_ti.progress import log, progress
-from boun_ti.wikipedia.guessing import lacks_spaces, likely_language
-from boun_ti.wikipedia.origin import site_of
+from boun_ti.wikipedia.dumps.guessing import lacks_spaces, likely_language
+from boun_ti.wikipedia.dumps.origin import site_of
+from boun_ti.wikipedia.dumps.records import BATCH_BYTES, Batch, read_batches
+from boun_ti.wikipedia.dumps.sources import Form, Source, find_sources
 from boun_ti.wikipedia.pages import NO_ADDRESS, Pages
-from boun_ti.wikipedia.records import BATCH_BYTES, Batch, read_batches
 from boun_ti.wikipedia.site import Site
-from boun_ti.wikipedia.sources import Form, Source, find_sources
 
 SHARD_BYTES = 48 << 20  # unpacked
 _PACKING = 4  # about how much smaller packed text is
@@ -70,11 +70,11 @@ class Shard:
 
     def _pages(self, records: bytearray, site: Site) -> Pages:
         if self.source.form is Form.XML:
-            from boun_ti.wikipedia.export import pages_of_export
+            from boun_ti.wikipedia.dumps.export import pages_of_export
 
             return pages_of_export(self.source.plain_tags(records), site, self.path)
 
-        from boun_ti.wikipedia import tables
+        from boun_ti.wikipedia.dumps import tables
 
         if self.source.form is Form.CIRRUS:
             return tables.pages_of_cirrus(records, site, self.path)
@@ -83,7 +83,7 @@ class Shard:
     def _read_parquet(self, site: Site) -> Iterator[Pages]:
         import polars as pl
 
-        from boun_ti.wikipedia.tables import pages_of_rows
+        from boun_ti.wikipedia.dumps.tables import pages_of_rows
 
         columns = pl.scan_parquet(self.path, glob=False).select(name for _, name in self.source.fields)
         try:
@@ -165,7 +165,7 @@ def _check_end(source: Source) -> None:
 
 
 def _repacked(sources: list[Source], scratch: Path) -> list[Source]:
-    from boun_ti.wikipedia.repacking import repack
+    from boun_ti.wikipedia.dumps.repacking import repack
 
     big = [source for source in sources if not source.can_seek and _unpacked_size(source) > SHARD_BYTES]
     folders = {source: scratch / _whole(source).key for source in big}

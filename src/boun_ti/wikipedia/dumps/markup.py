@@ -9,10 +9,10 @@ import numpy as np
 
 from boun_ti import _core
 from boun_ti.text.strings import Strings
-from boun_ti.wikipedia.editions import EDITIONS, edition_of
+from boun_ti.wikipedia.dumps.editions import EDITIONS, edition_of
+from boun_ti.wikipedia.dumps.templates import PATTERNS
 from boun_ti.wikipedia.pages import PageKind, Pages
 from boun_ti.wikipedia.site import Site
-from boun_ti.wikipedia.templates import PATTERNS
 
 _FILES, _CATEGORIES, _OTHER_WIKI = 6, 14, -100
 _SISTER_WIKIS = "w wikt wiktionary s wikisource q wikiquote b wikibooks n wikinews v voy c commons m meta mw d doi"

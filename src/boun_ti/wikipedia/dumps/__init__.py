@@ -1,0 +1,1 @@
+"""Any source of articles, cut into shards that yield `Pages`."""
