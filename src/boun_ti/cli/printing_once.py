@@ -52,8 +52,9 @@ class OncePrinter:
 
     def __exit__(self, error: object, *_: object) -> None:
         if self._state.path:
+            is_needed = error is not None and self._printed[0]
             self._printed.release()
-            if error is None:
+            if not is_needed:
                 self._path.unlink(missing_ok=True)
 
     def print(self, text_of: Callable[[bool], str]) -> None:

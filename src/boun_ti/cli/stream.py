@@ -82,6 +82,7 @@ def _stop_on_signal() -> Iterator[threading.Event]:
         threading.Thread(target=stop.set).start()
 
     numbers = [getattr(signal, name) for name in _STOPPING if hasattr(signal, name)]
+    numbers *= threading.current_thread() is threading.main_thread()
     former = {number: signal.getsignal(number) for number in numbers if signal.getsignal(number) != signal.SIG_IGN}
     for number in former:
         signal.signal(number, ask_to_stop)

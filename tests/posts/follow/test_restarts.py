@@ -5,7 +5,7 @@ from contextlib import closing, suppress
 
 import pytest
 
-from boun_ti.errors import StoreError
+from boun_ti.errors import InputError, StoreError
 from boun_ti.posts.follow import watching
 from boun_ti.posts.follow.follower import follow_posts
 from boun_ti.posts.follow.options import Following
@@ -87,6 +87,15 @@ def test_a_collector_may_send_its_last_posts_again(tmp_path, again):
     assert followed(iter(posts_at(0, 80, 81, 82)), state=tmp_path / "state")[0] == [(0, [0])]
     windows, account = followed(iter(posts_at(*again, 83)), state=tmp_path / "state", finish=True)
     assert (windows, account.read) == ([(60, [80, 81, 82, 83])], 5)
+
+
+def test_a_mistyped_name_does_not_finish_a_stream(tmp_path):
+    (tmp_path / "posts").write_bytes(lines_at(0))
+    followed(tmp_path / "posts", state=tmp_path / "state")
+    with pytest.raises(InputError, match="does not exist"):
+        followed(tmp_path / "psots", state=tmp_path / "state", finish=True)
+    (tmp_path / "posts").rename(tmp_path / "posts.1")
+    assert followed(tmp_path / "posts", state=tmp_path / "state", finish=True)[0] == [(0, [0])]
 
 
 def test_a_state_serves_one_follower_and_no_other_file_is_taken_for_one(tmp_path):

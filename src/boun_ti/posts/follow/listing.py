@@ -39,10 +39,14 @@ class Listing:
         # Copies that were rotated before the stream was first followed are no part of it.
         self._rotated_until = state.get("rotated_until")
         if self._rotated_until is None:
-            if missing := [path for path in self._paths if not path.exists()]:
-                raise InputError(f"{missing[0]} does not exist.")
             self._rotated_until = max((stamp.modified for stamp, _ in _stamped(self._rotated())), default=0)
             state.put("rotated_until", self._rotated_until)
+
+    def check_exists(self) -> None:
+        """A file may be missing only in the midst of its rotation."""
+        for path in self._paths:
+            if not path.exists() and not any(copy.name.startswith(path.name) for copy in self._rotated()):
+                raise InputError(f"{path} does not exist.")
 
     def files(self) -> dict[Stamp, Path]:
         """Return the files that hold anything, the one that was written last at the end."""

@@ -51,6 +51,7 @@ class WatchedFiles:
     """Any file that has changed is read, from its start unless it is open, and the ledger drops what is known."""
 
     def __init__(self, listing: Listing, options: ReadOptions, state: StreamState) -> None:
+        listing.check_exists()
         self._listing, self._options, self._state = listing, options, state
         self._open: dict[tuple[int, int], _OpenFile] = {}
         self._finished = {Stamp(*stamp) for stamp in state.get("files", ())}
