@@ -32,14 +32,14 @@ ARCHIVES = {
             "data/tweets.js": part(
                 "tweets", [tweet("@bo Rain &amp; more… https://t.co/a"), tweet("Sun and… https://t.co/b")]
             ),
-            "data/tweets-part1.js": part("tweets", [tweet("Short")]),
+            "data/tweets-part1.js": part("tweets", [tweet("Sun")]),
             "data/community-tweet.js": part("community_tweet", []),
             "data/note-tweet.js": part("note_tweet", [note("Sun and a flood"), note("Rain & more rain")]),
             "data/deleted-tweets.js": part("deleted_tweets", [tweet("Taken back")]),
             "data/like.js": part("like", [{"like": {"fullText": "What someone else wrote"}}]),
             "data/direct-messages.js": part("direct_messages", [DIRECT]),
         },
-        ["Short", "Rain & more rain", "Sun and a flood"],
+        ["Sun", "Rain & more rain", "Sun and a flood"],
     ),
     "Mastodon": (
         {

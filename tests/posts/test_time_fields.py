@@ -57,7 +57,7 @@ def test_a_time_is_gathered_from_its_halves_and_its_zone(header, row, saved, rea
         ("date,local_time", "2012-10-25 21:34,2012-10-25 23:34", "differ: date, local_time"),
         ("date,timezone", "2012-10-25 21:34,CST", "'CST'"),
         ("date,timezone", "2012-10-25 21:34,XYZ", "'XYZ'"),
-        ("Date (Moscow time),n", "2012-10-25 21:34,1", "'Moscow time'"),
+        ("Date (Atlantis time),n", "2012-10-25 21:34,1", "'Atlantis time'"),
         ("date,time", "2012-10-25,evening", "2012-10-25 evening"),
     ],
 )

@@ -141,18 +141,24 @@ def test_a_second_column_of_times_never_fills_the_gaps_of_the_first(saved, read)
     [
         *("2012-10-25 17:34:06 (EDT)", "2012-10-25 17:34:06 Eastern Daylight Time", "2012-10-26 00:34:06 (UTC+3)"),
         *("2012-10-25 17:34:06 \N{MINUS SIGN}04:00", "25-OCT-12 09.34.06.000000 PM", "2012-10-25_21-34-06"),
-        *("2012年10月25日 21:34:06", "2012-10-25T17:34:06[America/New_York]", "2012-10-25 2:34:06 PM Pacific Time"),
+        *(
+            "2012年10月25日 21:34:06",
+            "2012-10-26 01:34:06 (Moscow time)",
+            "2012-10-25T17:34:06[America/New_York]",
+            "2012-10-25 2:34:06 PM Pacific Time",
+        ),
     ],
 )
 def test_zones_and_dates_as_other_programs_spell_them(spelling, read):
     assert read(dated(spelling), window="2m").times == ["2012-10-25 21:34:06"]
 
 
-@pytest.mark.parametrize("zone", [" XYT", " (Moscow time)", " Europe/Atlantis"])
+@pytest.mark.parametrize("zone", [" XYT", " (Atlantis time)", " Europe/Atlantis"])
 def test_a_zone_that_is_not_understood_is_named(zone, read, refusal):
     posts = dated("2012-10-25T21:34:06Z", "2012-10-25 21:34:06" + zone)
     assert zone.strip(" ()").lower() in refusal(posts, window="2m").lower()
-    assert read(posts, timezone="Europe/Moscow").times[1] == "2012-10-25 17:34:06"
+    assert "--timezone" in refusal(posts, window="2m", timezone="Europe/London")
+    assert read(posts, timezone="+04:00").times[1] == "2012-10-25 17:34:06"
 
 
 def test_an_abbreviation_is_the_users_zones_own_before_it_is_anothers(read):

@@ -7,17 +7,14 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+# The makers' profiles name more reasons.
 NO_TEXT = "no text"
 NO_TIME_GIVEN = "no time"
 UNREADABLE_TIME = "unreadable time"
 MALFORMED = "malformed"
-NOT_A_POST = "not a post"
-DELETE_NOTICE = "delete notice"
-ERROR_NOTICE = "error notice"
 PRIVATE = "private"
 REPEATED = "repeated"
 REPOST = "repost"
-BARE_REPOST = "repost without text"
 OUTSIDE_PERIOD = "outside the period"
 NO_MATCH = "no match"
 OTHER_LANGUAGE = "other language"

@@ -93,11 +93,9 @@ class ReadOptions:
 
     @property
     def zone(self) -> tzinfo:
-        if zone := find_zone(self.timezone or "UTC"):
+        if zone := find_zone(name := self.timezone or "UTC"):
             return zone
-        raise InputError(
-            f"--timezone takes a name such as Europe/London or an offset like +02:00, not {self.timezone!r}."
-        )
+        raise InputError(f"--timezone takes a name such as Europe/London or an offset such as +02:00, not {name!r}.")
 
     @property
     def window_length(self) -> int:

@@ -88,10 +88,9 @@ def _read_together(run: Run, options: ReadOptions, account: Account) -> list[pl.
 def read_file(stream: Any, file: Path, origin: Origin) -> Iterator[pl.DataFrame]:
     with seekable(stream) if (is_packed := is_archive(stream.peek(512))) else nullcontext(stream) as whole:
         if not is_packed or is_workbook(whole):
-            beside = (file.with_name(maker.long_texts) for maker in MAKERS if maker.long_texts)
-            yield from _read_one(
-                whole, file, {one: partial(open_posts, one) for one in beside if one.is_file()}, origin
-            )
+            others = (file.with_name(maker.long_texts) for maker in MAKERS if maker.long_texts)
+            beside: Members = {other: partial(open_posts, other) for other in others if other.is_file()}
+            yield from _read_one(whole, file, beside, origin)
             return
         with members_of(whole, origin) as members:
             for member in files_with_posts(list(members), set(), lambda one: members[one](), origin.account):

@@ -41,14 +41,11 @@ def paths_of(source: Any) -> list[Path] | None:
 
 def files_of(source: Any, account: Account | None = None) -> list[Path]:
     """Return each file or pipe that a source will read, once. Folders are expanded, and standard input is "-"."""
-    paths = paths_of(source) or []
-    found = (file for path in paths for file in ([path] if path == STANDARD_INPUT else list_files([path])))
+    paths = [path.expanduser() for path in paths_of(source) or ()]
     files: dict[Path, Path] = {}
-    for file in found:
+    for file in (file for path in paths for file in ([path] if path == STANDARD_INPUT else list_files([path]))):
         files.setdefault(file if file == STANDARD_INPUT else file.resolve(), file)
-    return files_with_posts(
-        list(files.values()), {path.expanduser() for path in paths}, open_bytes, account or Account()
-    )
+    return files_with_posts(list(files.values()), set(paths), open_bytes, account or Account())
 
 
 def name_of(file: Path) -> str:
@@ -57,7 +54,8 @@ def name_of(file: Path) -> str:
 
 def open_posts(file: Path) -> BinaryIO:
     if file == STANDARD_INPUT:
-        return unpacked(io.BufferedReader(_Borrowed(sys.stdin.buffer)), name_of(file))
+        # Python aborts at exit if a thread is waiting in the stream's own buffer.
+        return unpacked(io.BufferedReader(_Opened(getattr(sys.stdin.buffer, "raw", sys.stdin.buffer))), name_of(file))
     return open_bytes(file)
 
 
@@ -80,27 +78,16 @@ def read_in_memory(source: Any, origin: Origin) -> Iterator[Table]:
 
 
 def _names_file(item: object) -> bool:
-    return isinstance(item, str) and bool(re.search(r"\w[./\\]\w", item)) and os.path.exists(os.path.expanduser(item))  # noqa: PTH110, PTH111 (Path fails on a long text)
-
-
-class _Borrowed(io.RawIOBase):
-    """Reads a stream and leaves it open. Python aborts at exit if a thread is waiting in stdin's own buffer."""
-
-    def __init__(self, stream: Any) -> None:
-        self._stream = getattr(stream, "raw", stream)
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        return self._stream.readinto(buffer)
+    is_like_one = isinstance(item, str) and re.search(r"\w[./\\]\w", item)
+    return bool(is_like_one) and os.path.exists(str(item))  # noqa: PTH110 (Path.exists fails on a long text)
 
 
 class _Opened(io.RawIOBase):
     """A file that the caller opened, as text or as bytes. It is read from where it stands, and left open."""
 
     def __init__(self, file: Any) -> None:
-        self._read = getattr(file, "read1", file.read if file.seekable() else file.readline)
+        is_text = isinstance(file, io.TextIOBase)
+        self._read = getattr(file, "read1", file.readline if is_text and not file.seekable() else file.read)
         self._held = memoryview(b"")
 
     def readable(self) -> bool:

@@ -8,7 +8,7 @@ from boun_ti.posts.origin import Origin
 from boun_ti.posts.platforms.content import holds_no_words
 from boun_ti.posts.platforms.layout import likely_texts
 from boun_ti.posts.platforms.makers import makers_of
-from boun_ti.posts.platforms.names import USUAL_NAMES, named, plain, suggests_text, suggests_time
+from boun_ti.posts.platforms.names import USUAL_NAMES, named, plain, share, suggests_text, suggests_time
 from boun_ti.posts.times.spellings import holds_times
 
 _MOST_ROWS_ABOVE = 100
@@ -43,7 +43,7 @@ def named_header(rows: Rows, origin: Origin, surely_table: bool) -> Header | Non
         makers = [maker.name for maker in makers_of(short)]
         usual = makers + named(short, [*USUAL_NAMES, options.time_column or "date", *texts * bool(is_given or makers)])
         widths = [len(row) for row in body] or [len(names)] * (above == 0)
-        cut, fitting = _share([width > 1 for width in widths]), _share([width == len(names) for width in widths])
+        cut, fitting = share(lambda width: width > 1, widths), share(len(names).__eq__, widths)
         if len(names) == 1:
             # Under several lines with no gap, the word "tweet" is one more post.
             set_apart = above <= 1 or filled[above - 1] < place - 1 or names[0] != names[0].lower()
@@ -76,7 +76,7 @@ def unnamed_columns(rows: Rows, origin: Origin, surely_table: bool) -> Header | 
         return None
     first = [cell.strip() for cell in rows[wide[0]]]
     columns = [[rows[place][column].strip() for place in wide[1:] or wide] for column in range(width)]
-    numeric = [column for column, cells in enumerate(columns) if _share([*map(_is_number, cells)]) > 0.8]
+    numeric = [column for column, cells in enumerate(columns) if share(_is_number, cells) > 0.8]
     # Old ids are the size of epoch times, so a number is a time only if it is named as one.
     timed = [column for column, cells in enumerate(columns) if column not in numeric and holds_times(cells)]
     labels = all(len(cell.split()) <= 1 for cell in first) and count == len(filled) > 2
@@ -130,10 +130,6 @@ def _filled(rows: Rows) -> list[int]:
 
 def _is_number(cell: str) -> bool:
     return cell.removeprefix("-").replace(".", "", 1).isdigit()
-
-
-def _share(marks: Sequence[bool]) -> float:
-    return sum(marks) / max(len(marks), 1)
 
 
 def distinct_names(names: list[str]) -> list[str]:

@@ -63,9 +63,8 @@ def as_records(values: list[Any], origin: Origin) -> list[Record]:
 def _posts(piece: memoryview, finder: PostFinder, origin: Origin, is_lines: bool, is_bulky: bool) -> Objects:
     """Nine tenths of a full tweet is its author and its links, which need not be decoded until a new key appears."""
     with _collector_paused():
-        if is_bulky and (
-            values := strict_values(piece, _decoder_of(tuple(finder.keys), finder.wanted, tuple(finder.holders)))
-        ):
+        slim = is_bulky and _decoder_of(tuple(finder.keys), finder.wanted, tuple(finder.holders))
+        if slim and (values := strict_values(piece, slim)):
             posts = finder.posts(as_records(values, origin))
             if posts.keys <= finder.keys.keys():
                 return posts

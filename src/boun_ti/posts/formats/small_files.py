@@ -1,6 +1,7 @@
 """Joins runs of small files that are laid out alike, since reading has a fixed cost of milliseconds for an input."""
 
 from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -40,25 +41,14 @@ def runs_of(sizes: dict[Path, int]) -> Iterator[Run]:
 
 
 def _joinable(file: Path) -> tuple[Hashable, bytes]:
-    """Return what a neighbour must share, and the file as whole lines."""
-    try:
-        with open_bytes(file) as stream:
-            content = stream.read(_SMALL_BYTES)
-        if len(content) < _SMALL_BYTES:
-            return _as_json(content) if content.startswith(b"{") else _as_table(content)
-    except (InputError, ValueError, msgspec.MsgspecError, RecursionError):
-        pass  # Reading the file by itself names its fault.
+    """Return what a neighbour must share, and the file as whole lines. Reading it by itself names any fault."""
+    with suppress(InputError, ValueError, msgspec.MsgspecError, RecursionError), open_bytes(file) as stream:
+        header, _, rows = (content := stream.read(_SMALL_BYTES)).partition(b"\n")
+        if len(content) < _SMALL_BYTES and content.startswith(b"{"):
+            content = content if header.rstrip().endswith(b"}") else msgspec.json.format(content, indent=-1)
+            names = _RECORD.decode(content.partition(b"\n")[0])
+            return frozenset(named(names, USUAL_NAMES) if named(names, TEXT_NAMES) else names), content + b"\n"
+        # The reader passes over a repeated header, and no quoted field may run from one file into the next.
+        if len(content) < _SMALL_BYTES and is_usual_header(header) and rows.count(b'"') % 2 == 0:
+            return header, content + b"\n"
     return None, b""
-
-
-def _as_json(content: bytes) -> tuple[Hashable, bytes]:
-    if not content.partition(b"\n")[0].rstrip().endswith(b"}"):
-        content = msgspec.json.format(content, indent=-1)
-    names = _RECORD.decode(content.partition(b"\n")[0])
-    return frozenset(named(names, USUAL_NAMES) if named(names, TEXT_NAMES) else names), content + b"\n"
-
-
-def _as_table(content: bytes) -> tuple[Hashable, bytes]:
-    header, _, rows = content.partition(b"\n")
-    # The reader passes over a repeated header, and no quoted field may run from one file into the next.
-    return header if is_usual_header(header) and rows.count(b'"') % 2 == 0 else None, content + b"\n"

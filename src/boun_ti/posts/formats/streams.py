@@ -66,11 +66,9 @@ def _read_text(chunks: Iterator[bytes], origin: Origin) -> Iterator[Table]:
         raise origin.error("is not text. If it is UTF-16 with no byte-order mark, say --encoding utf-16-le.")
     is_json_lines = _is_json_lines(first, origin.name)
     is_document = not is_json_lines and bool(_JSON_START.match(head))
-    blocks = (
-        small_documents(chunks, origin.name, MAX_RECORD_BYTES, TEXT_NAMES)
-        if is_document
-        else whole_lines(chunks, origin)
-    )
+    blocks = whole_lines(chunks, origin)
+    if is_document:
+        blocks = small_documents(chunks, origin.name, MAX_RECORD_BYTES, TEXT_NAMES)
     # The next block is unpacked and cut while this one is parsed.
     with nullcontext(blocks) if origin.live else Ahead(blocks, 16 if is_document else 1) as ready:
         if is_json_lines or is_document:

@@ -67,7 +67,7 @@ def with_long_texts(posts: pl.DataFrame, long: pl.DataFrame) -> pl.DataFrame:
     texts = posts["text"].to_list()
     for row, time in posts.select(pl.row_index(), pl.col("time") // 10**6).drop_nulls().iter_rows():
         near = [text for step in range(-_SAME_MOMENT, _SAME_MOMENT + 1) for text in by_second.get(time + step, ())]
-        if near and (start := _NOT_WORDS.sub("", texts[row] or "")):
+        if near and "…" in (texts[row] or "") and (start := _NOT_WORDS.sub("", texts[row])):
             texts[row] = next((text for text in near if _NOT_WORDS.sub("", text).startswith(start)), texts[row])
     return posts.with_columns(text=pl.Series(texts, dtype=pl.String))
 

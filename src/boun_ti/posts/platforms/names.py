@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from typing import Any
 
 from boun_ti.posts.table import SEPARATORS, Field
 
@@ -71,5 +72,5 @@ def suggests_time(name: str, strictly: bool = False) -> bool:
     return bool(words & TIME_WORDS) and is_the_posts
 
 
-def share(test: Callable[[str], object], cells: Sequence[str]) -> float:
+def share(test: Callable[[Any], object], cells: Sequence[Any]) -> float:
     return sum(map(bool, map(test, cells))) / max(len(cells), 1)

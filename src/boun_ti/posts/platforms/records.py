@@ -24,7 +24,7 @@ def read_records(tables: Iterable[Table], origin: Origin) -> Iterator[pl.DataFra
     """Yield the columns text, time (not yet parsed), stated_zone, id, language, repost, group and skip (a reason)."""
     seen_columns: set[str] = set()
     seen_posts: set[int] = set()
-    layout, any_post = None, False
+    layout, any_post, stated = None, False, ""
     for layout, frame in _frames(tables, origin):
         seen_columns |= (present := {*layout.table.names, *frame.columns})
         records = _Columns(frame, layout).standard(origin.options.private, seen_posts)
@@ -32,7 +32,11 @@ def read_records(tables: Iterable[Table], origin: Origin) -> Iterator[pl.DataFra
         if origin.live and any_post:
             layout.check(seen_columns)
         if records["text"].count() and layout.table.names != ["text"]:
-            origin.account.readings.setdefault(str(reading := layout.reading(present)), reading)
+            readings, reading = origin.account.readings, layout.reading(present if layout.table.fixed else seen_columns)
+            if str(reading) not in readings:
+                # As JSON shows more of its fields, each statement takes the place of the last.
+                readings.pop("" if layout.table.fixed else stated, None)
+                readings[stated := str(reading)] = reading
         yield records
     if layout and any_post:
         layout.check(seen_columns)

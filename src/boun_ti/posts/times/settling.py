@@ -150,7 +150,7 @@ class _FileTimes:
             zone = zone_named(own or stated, users, stated) if own or stated else options.zone
             if zone is None:
                 fault = f"has times in {shown(own or stated)}, which names several zones, or none that is known."
-                self._origin.doubt_times(f"{fault} Say which with --timezone.")
+                self._origin.doubt_times(f"{fault} Say which with --timezone, by its name or its offset.")
             times.scatter(rows["row"], self._from_zone(rows["time"].to_numpy(), zone) if zone else None)
         return times
 

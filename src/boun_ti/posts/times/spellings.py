@@ -8,6 +8,7 @@ import polars as pl
 
 from boun_ti.posts.options import DATE_ORDERS, DAY, EPOCH, MICROSECOND, SECOND
 from boun_ti.posts.times.dates import EXCEL_1970, EXCEL_2100, read_day
+from boun_ti.posts.times.zones import SHORT_NAMES
 
 # A reading is a time in microseconds under each of DATE_ORDERS. `local` says that it is not yet UTC, and `zone` is
 # the name of a zone that it gave.
@@ -38,12 +39,8 @@ _RESPELLINGS = {
     r"(\d\d,? \d\d?)\.(\d\d)( ?[ap]m)?$": "$1:$2$3",
     r"^([^:]* \d\d?)( ?[ap]m)\b([^:]*)$": "$1:00$2$3",
 }
-_DAYS = dict.fromkeys(DATE_ORDERS, pl.Int64) | {
-    "dotted": pl.Boolean,
-    "meridiem": pl.String,
-    "offset": pl.Int64,
-    "zone": pl.String,
-}
+_DAYS = dict.fromkeys(DATE_ORDERS, pl.Int64) | {"dotted": bool, "meridiem": str, "offset": int, "zone": str}
+_ZONE = rf"\b({'|'.join(sorted(SHORT_NAMES)).upper()})\b"
 _WHOLE_HOUR = r"^(20\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01]))([01]\d|2[0-3])$"
 _GROUPED_DIGITS = r"^(\d)" + r"[,.\s'](\d{3})" * 3 + r"(?:[,.\s'](\d{3}))?$"
 
@@ -102,11 +99,8 @@ def _read_by_pattern(values: pl.Series, pattern: str) -> pl.DataFrame:
     if pattern == "%s":
         return _certain((values.cast(pl.Float64, strict=False) * SECOND).cast(pl.Int64, strict=False), False)
     # strptime passes over the name of a zone, and knows only this machine's.
-    zones = values.str.extract(r"\b([A-Z]{1,4}T|UTC|MSK)\b" if "%Z" in pattern else "($^.)")
-    moments = [
-        _strptime(value.replace(zone, "UTC") if zone else value, pattern)
-        for value, zone in zip(values, zones, strict=True)
-    ]
+    zones = values.str.extract(_ZONE)
+    moments = [_strptime(one, pattern) for one in (values.str.replace(_ZONE, "UTC") if "%Z" in pattern else values)]
     times = [moment and (moment.replace(tzinfo=moment.tzinfo or UTC) - EPOCH) // MICROSECOND for moment in moments]
     in_utc = bool(re.search(r"(?<!%)Z|UTC|GMT|\+00", pattern))
     local = [not (in_utc or (moment and moment.tzinfo)) for moment in moments]

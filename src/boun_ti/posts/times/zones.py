@@ -15,34 +15,12 @@ from boun_ti.posts.options import DAY, MICROSECOND, find_zone
 Times = NDArray[np.int64]
 
 # Hours east of UTC.
-_ABBREVIATIONS = {
-    name: hours
-    for hours, names in {
-        -10: "hst",
-        -9: "akst",
-        -8: "pst akdt",
-        -7: "mst pdt",
-        -6: "mdt",
-        -5: "est cdt",
-        -4: "edt",
-        -3: "brt",
-        0: "z ut utc gmt wet",
-        1: "cet mez west",
-        2: "cest mesz eet sast",
-        3: "eest msk",
-        5: "pkt",
-        7: "wib",
-        8: "awst hkt sgt",
-        9: "jst kst",
-        9.5: "acst",
-        10: "aest",
-        10.5: "acdt",
-        11: "aedt",
-        12: "nzst",
-        13: "nzdt",
-    }.items()
-    for name in names.split()
-}
+_LISTED = """
+    hst -10  akst -9  akdt -8  pst -8  pdt -7  mst -7  mdt -6  cdt -5  est -5  edt -4  brt -3  z 0  ut 0  utc 0  gmt 0
+    wet 0  west 1  cet 1  mez 1  cest 2  mesz 2  eet 2  sast 2  eest 3  msk 3  pkt 5  wib 7  awst 8  hkt 8  sgt 8
+    jst 9  kst 9  acst 9.5  aest 10  acdt 10.5  aedt 11  nzst 12  nzdt 13
+"""
+_ABBREVIATIONS = {name: float(hours) for name, hours in re.findall(r"(\w+) (\S+)", _LISTED)}
 _OF_SEVERAL_ZONES = {"cst": (-6, 8), "ist": (1, 2, 5.5), "bst": (1, 6), "ast": (-4, 3), "sst": (-11, 8), "gst": (-2, 4)}
 _AMERICAN = {"et": "America/New_York", "ct": "America/Chicago", "mt": "America/Denver", "pt": "America/Los_Angeles"}
 SHORT_NAMES = {*_ABBREVIATIONS, *_OF_SEVERAL_ZONES, *_AMERICAN}
@@ -62,16 +40,17 @@ def zone_named(name: str, users: tzinfo | None, hint: str | None = None) -> tzin
         return users if len(own) == 1 else timezone(own[name].utcoffset() or timedelta())
     if name in _ABBREVIATIONS:
         return timezone(timedelta(hours=_ABBREVIATIONS[name]))
-    if name in _OF_SEVERAL_ZONES:
-        meanings = [timezone(timedelta(hours=hours)) for hours in _OF_SEVERAL_ZONES[name]]
-        # A zone with no abbreviation of its own may go by any.
-        return find_zone(hint) if hint and find_zone(hint) in meanings else None if "".join(own).isalpha() else users
+    if hint and find_zone(hint) in [timezone(timedelta(hours=hours)) for hours in _OF_SEVERAL_ZONES.get(name, ())]:
+        return find_zone(hint)
     if name.endswith(" time"):
         from babel.core import get_global
 
-        windows = {key.lower(): zone for key, zone in get_global("windows_zone_mapping").items()}
-        name = windows.get(re.sub("daylight|summer", "standard", name), name)
-    return find_zone(_AMERICAN.get(name, name)) or users
+        cities = (zone for zone in sorted(available_timezones()) if not re.search("/(North|South|East|West)$", zone))
+        long_names = {zone.rpartition("/")[2].replace("_", " ").lower() + " time": zone for zone in cities}
+        long_names |= {key.lower(): zone for key, zone in get_global("windows_zone_mapping").items()}
+        name = long_names.get(re.sub("daylight|summer", "standard", name), name)
+    # A zone with no abbreviation of its own may go by any.
+    return find_zone(_AMERICAN.get(name, name)) or (None if "".join(own).isalpha() else users)
 
 
 @lru_cache(maxsize=1024)
@@ -81,12 +60,10 @@ def zone_in_heading(heading: str) -> str | None:
         return found[1]
     for aside in re.findall(r"[(\[] *(.+?) *[)\]]", heading):
         is_name = re.fullmatch(rf"[A-Z]{{1,4}}T|[+-]\d[\d:]+|(?i:{LONG_NAME})", aside)
-        if (is_name or _AMERICAN_NAME.fullmatch(aside.lower())) and "local" not in aside.lower():
+        if is_name and "local" not in aside.lower():
             return aside
-        if aside.istitle() and (
-            cities := [one for one in available_timezones() if one.endswith(f"/{aside.replace(' ', '_')}")]
-        ):
-            return min(cities)
+        if aside.istitle() and zone_named(f"{aside} time", None):
+            return f"{aside} time"
     if found := re.search(_PLACE, heading, re.IGNORECASE):
         return found[0]
     first, *others = re.findall("[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).lower()) or [""]
