@@ -89,6 +89,18 @@ def activity(post: Post) -> dict[str, Any]:
     return {"id": f"{post.id}/activity", "type": "Create", "actor": "someone", "published": iso(post), "object": note}
 
 
+def submission(post: Post) -> dict[str, Any]:
+    fields = {"id": post.id, "created_utc": int(post.time.timestamp()), "title": post.text, "selftext": "[removed]"}
+    return fields | {"author": "someone", "subreddit": "news", "score": 1, "is_self": True, "link_flair_text": None}
+
+
+def telegram_message(post: Post) -> dict[str, Any]:
+    """The text starts in bold."""
+    parts = [{"type": "bold", "text": post.text[:3]}, post.text[3:]]
+    times = {"date": iso(post)[:-1], "date_unixtime": str(int(post.time.timestamp()))}
+    return {"id": int(post.id), "type": "message", **times, "from": "someone", "text": parts}
+
+
 def write_lines(path: Path, records: Iterable[Any]) -> None:
     with path.open("w", encoding="utf-8") as file:
         file.writelines(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
@@ -140,6 +152,10 @@ FORMS: dict[str, Callable[[Path, Posts], None]] = {
     ),
     "mastodon.json": lambda path, posts: write_document(path, [*map(status, posts)]),
     "outbox.json": lambda path, posts: write_document(path, {"id": "outbox", "orderedItems": [*map(activity, posts)]}),
+    "reddit.jsonl": lambda path, posts: write_lines(path, map(submission, posts)),
+    "telegram.json": lambda path, posts: write_document(
+        path, {"type": "public_channel", "messages": [*map(telegram_message, posts)]}, indent=1
+    ),
     "posts.csv": write_table,
     "excel-utf16.tsv": lambda path, posts: write_table(path, posts, "%d %b %Y %I:%M:%S %p", "\t", "utf-16"),
     "posts.parquet": lambda path, posts: table(posts).write_parquet(path),

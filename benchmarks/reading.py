@@ -88,7 +88,7 @@ def report_reading(name: str, source: object, size: int, options: ReadOptions = 
     assert run.answer == size, name
     megabytes = f", {source.stat().st_size / 1e6:.0f} MB" if isinstance(source, Path) else ""
     note = f"{size:,} posts{megabytes}: {run.seconds:.3f} s, {run.cpu_seconds:.3f} s of CPU"
-    report(f"read {name}", size / run.seconds / 1e3, "k/s", note=note)
+    report(f"read {name}", size / run.cpu_seconds / 1e3, "k/s of CPU", note=note)
 
 
 def time_forms(posts: list[Post], folder: Path, chosen: list[str]) -> None:
@@ -101,6 +101,7 @@ def time_forms(posts: list[Post], folder: Path, chosen: list[str]) -> None:
             ours, theirs = best_time(partial(our_counts, path)), best_time(partial(peer, path))
             assert ours.answer == theirs.answer == len(some)
             label, note = f"  to term counts, against {peer_name}", f"{ours.seconds:.2f} s and {theirs.seconds:.2f} s"
+            note += f"; of CPU, {ours.cpu_seconds:.2f} s and {theirs.cpu_seconds:.2f} s"
             report(label, theirs.seconds / ours.seconds, "x", at_least=target, note=note)
         if name == "flat.jsonl":
             with path.open("rb") as file, gzip.open(packed := folder / "flat.jsonl.gz", "wb", 3) as out:
