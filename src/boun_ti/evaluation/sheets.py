@@ -112,7 +112,7 @@ def _table(path: Path) -> pl.DataFrame:
     frames: list[pl.DataFrame] = []
     with open_bytes(path) as stream:
         for table in read_stream(stream, origin):
-            names = [*named(table.names, _COLUMNS["title"]), *table.names]
+            names = list(dict.fromkeys([*named(table.names, _COLUMNS["title"]), *table.names]))
             for frame in table.frames(names):
                 if FAULT in frame.columns and frame[FAULT].count():
                     raise origin.error("has a row with more cells than its header. Quote a title with a separator.")
