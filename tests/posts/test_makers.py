@@ -285,7 +285,10 @@ PRIVATE = [
     ("Mastodon", status(visibility="direct")),
     ("Mastodon", status(visibility="private")),
     ("Mastodon", status(content="", reblog=status(visibility="private"))),
-    ("Mastodon", {"id": "1", "type": "mention", "status": status(visibility="direct")}),
+    ("Mastodon", {"id": "1", "type": "mention", "created_at": ISO, "status": status(visibility="direct")}),
+    ("Mastodon", {"ancestors": [status(visibility="direct")], "descendants": []}),
+    (None, table({"toot_date": ISO, "toot_text": TEXT, "toot_visibility": "direct"})),
+    (None, table({"date": ISO, "text": TEXT, "is_private": "True"})),
     ("Mastodon", table({"created_at": ISO, "spoiler_text": "", "content": TEXT, "visibility": "direct"})),
     ("Mastodon archive", {"orderedItems": [activity(["https://a.example/users/Public/followers"])]}),
     ("Mastodon archive", {"orderedItems": [activity([])]}),
@@ -385,6 +388,19 @@ def test_each_makers_reposts_are_known(export, read):
 )
 def test_posts_can_be_grouped_by_their_author(export, read):
     assert read([export], by="author").posts.groups.tolist() == ["ann"]
+
+
+def test_a_table_that_shares_some_names_with_a_maker_is_not_taken_for_its(saved, read):
+    assert makers(read(saved(table({"type": "a", "uri": "b", "created_at": ISO, "text": TEXT})))) == [""]
+
+
+def test_the_replies_in_a_thread_are_posts_at_any_depth(saved, read):
+    def listing(text, replies=""):
+        comment = {"body": text, "subreddit": "a", "padding": "x" * 20_000, "replies": replies}
+        return {"kind": "Listing", "data": {"children": [{"kind": "t1", "data": comment}]}}
+
+    threads = [listing("one")] * 80 + [listing("one", listing("two", listing("three")))] * 80
+    assert sorted(read(saved(threads)).texts) == ["one"] * 160 + ["three"] * 80 + ["two"] * 80
 
 
 def test_a_submission_is_its_title_and_its_body(read):

@@ -12,7 +12,7 @@ import msgspec
 from boun_ti.json_text import PIECE_BYTES, UnclosedListError, lenient_values, strict_values
 from boun_ti.posts import account
 from boun_ti.posts.formats.blocks import as_text
-from boun_ti.posts.formats.nesting import PostFinder
+from boun_ti.posts.formats.nesting import REPLIES, PostFinder
 from boun_ti.posts.formats.objects import Objects
 from boun_ti.posts.origin import Origin, shown
 from boun_ti.posts.platforms.makers import MAKERS, PAGE, Record, paths_in
@@ -22,7 +22,7 @@ from boun_ti.posts.table import FAULT, Table
 
 _BULKY_POST_BYTES, _PIECE_POSTS = 600, 1_000
 _BROKEN = {FAULT: account.MALFORMED}
-_ORIGINALS = (*REFERENCES, "includes.tweets", "includes.posts")
+_OTHER_POSTS = (*REFERENCES, *REPLIES, "includes.tweets", "includes.posts")
 _MARKS = (path.partition(".")[0] for maker in MAKERS for path in paths_in(maker.marks) if path[0].islower())
 _TELLING = tuple(dict.fromkeys([*TEXT_NAMES, *TIME_NAMES, *_MARKS]))
 
@@ -104,7 +104,7 @@ def _mended(piece: bytes, origin: Origin, is_lines: bool) -> list[Any]:
 def _decoder_of(keys: tuple[str, ...], wanted: tuple[str, ...], holders: tuple[str, ...]) -> msgspec.json.Decoder[Any]:
     """Decode the wanted paths. Of the rest, note only the keys that would be new and could matter."""
     # What a holder holds has the type of the whole record, so paths start after their holders.
-    split = ([path] if path in keys else path.removesuffix("?").split(".") for path in (*wanted, *_ORIGINALS))
+    split = ([path] if path in keys else path.removesuffix("?").split(".") for path in (*wanted, *_OTHER_POSTS))
     paths = [path for some in split if (path := list(dropwhile((*holders, PAGE).__contains__, some)))]
     # The decoder looks for a key from where it found the last, so they go in the records' order.
     paths.sort(key=lambda path: keys.index(path[0]) if path[0] in keys else len(keys))

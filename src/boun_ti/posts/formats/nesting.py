@@ -10,12 +10,13 @@ from boun_ti.posts.formats.objects import Objects, as_text
 from boun_ti.posts.origin import Origin
 from boun_ti.posts.platforms.content import is_prose, text_columns
 from boun_ti.posts.platforms.makers import ANY_TABLE, MAKERS, PAGE, Record, makers_of
-from boun_ti.posts.platforms.mending import REFERENCES, with_originals
+from boun_ti.posts.platforms.mending import REFERENCES, objects_in, with_originals
 from boun_ti.posts.platforms.names import TEXT_NAMES, named, plain, suggests_text
 from boun_ti.posts.table import FAULT, MAX_COLUMNS, Table
 
 _SAMPLE_POSTS = 100
 _NOTICES = ("error", "errors", "warning", "disconnect", "delete", "limit", FAULT)
+REPLIES = [maker.replies for maker in MAKERS if maker.replies]
 _WHOLE = [mark.split("+") for maker in MAKERS if maker.is_whole for mark in maker.marks]
 
 
@@ -40,6 +41,8 @@ class PostFinder:
             self.holders |= holders
             self._opened |= {*holders}
             posts = self._open(posts)
+        if replies := [one for path in REPLIES for some in posts.values(path) or () for one in objects_in(some)]:
+            posts = Objects(posts.records + self.posts(replies).records)
         return posts if posts.keys.isdisjoint(REFERENCES) else Objects(with_originals(posts.records))
 
     def table(self, posts: Objects) -> Table:

@@ -52,7 +52,9 @@ class Layout:
         names = []
         for path in paths_in(choices):
             found = [] if path.endswith("?") or path.startswith(PAGE) else self._spellings.get(plain(path), [])
-            names += found or [path] * (not self.table.fixed)
+            if path.startswith("*"):
+                found = [name for name in self.table.names if plain(name).endswith(path[1:])]
+            names += found or [path.lstrip("*")] * (not self.table.fixed)
         return names
 
     def declared(self, part: str) -> list[Field]:

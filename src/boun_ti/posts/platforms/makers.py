@@ -23,6 +23,7 @@ class Maker(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     looks: str = ""
     holders: Choices = ()
     is_whole: bool = False
+    replies: str = ""
     text: Choices = ()
     blanks: Choices = ()
     mend: str = ""
@@ -53,9 +54,14 @@ def makers_of(names: Iterable[str]) -> list[Maker]:
 
 @lru_cache(maxsize=1 << 14)
 def _plain_prefixes(name: str) -> list[str]:
-    return [plain(name[: end.start()]) for end in re.finditer(r"[./]|$", name)]
+    return [_as_mark(name[: end.start()]) for end in re.finditer(r"[./]|$", name)]
+
+
+def _as_mark(name: str) -> str:
+    """Bluesky's `$type` is not any table's `type`."""
+    return "$" * name.startswith("$") + plain(name)
 
 
 _PROFILES = files(__package__).joinpath("makers.toml").read_bytes()
 *MAKERS, ANY_TABLE = msgspec.toml.decode(_PROFILES, type=dict[str, list[Maker]])["maker"]
-_MARKS = [[{*map(plain, mark.split("+"))} for mark in maker.marks] for maker in MAKERS]
+_MARKS = [[{*map(_as_mark, mark.split("+"))} for mark in maker.marks] for maker in MAKERS]

@@ -46,12 +46,12 @@ def with_originals(posts: list[Record]) -> list[Record]:
     included: dict[int, dict[str, Record]] = {}
 
     def completed(post: Record, references: Any) -> Record:
-        for reference in _objects(references):
+        for reference in objects_in(references):
             if reference.get("type") in ("retweeted", "reposted"):
                 includes = post.get("includes") or post.get(PAGE, {}).get("includes")
                 if id(includes) not in included:
-                    lists = (page.get(key) for page in _objects([includes]) for key in ("tweets", "posts"))
-                    included[id(includes)] = {str(one.get("id")): one for some in lists for one in _objects(some)}
+                    lists = (page.get(key) for page in objects_in([includes]) for key in ("tweets", "posts"))
+                    included[id(includes)] = {str(one.get("id")): one for some in lists for one in objects_in(some)}
                 return post | {"reposted": included[id(includes)].get(str(reference.get("id")), reference)}
         return post
 
@@ -83,5 +83,5 @@ def _where(texts: pl.Series, pattern: str, change: Callable[[str], str]) -> pl.S
     return texts.clone().scatter(rows, pl.Series(map(change, texts.gather(rows)), dtype=pl.String))
 
 
-def _objects(values: Any) -> list[Record]:
+def objects_in(values: Any) -> list[Record]:
     return [value for value in values if isinstance(value, dict)] if isinstance(values, list) else []

@@ -12,7 +12,7 @@ from boun_ti.posts.platforms import names as naming
 from boun_ti.posts.platforms.names import TIME_WORDS, could_be_the_posts, named, words_of
 from boun_ti.posts.table import Field, Table, filled, first_filled, joined
 from boun_ti.posts.times.spellings import holds_times, is_read, read_times
-from boun_ti.posts.times.zones import zone_in_heading, zone_named
+from boun_ti.posts.times.zones import SURE_ZONE, zone_in_heading, zone_named
 
 _DAY_ZERO = r"^(?:1899-12-3[01]|1900-01-0[01]|1904-01-01|0 days)[ T]"
 _MIDNIGHT = r"(?i)(?:,?[ T]0?0:00(?::00)?(?:\.0+)?(?:Z| ?\+00:?00| UTC)?|,? 12:00(?::00)?\s?AM)$"
@@ -71,7 +71,8 @@ def zone_column(table: Table, origin: Origin) -> str | None:
         if not (others := [zone for zone in unknown if not re.fullmatch(r"[A-Z]{2,5}|.* Time|.+/.+", zone)]):
             return name
         origin.note(f"has zones such as {shown(min(others))} in {name!r}, which are taken for those of profiles.")
-    return None
+    others = (name for name in table.names if not re.search(r"(?i)\.|country", name) and could_be_the_posts(name))
+    return next((name for name in others if _mostly(SURE_ZONE, table, name)), None)
 
 
 def given_times(

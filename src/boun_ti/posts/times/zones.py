@@ -26,6 +26,8 @@ _AMERICAN = {"et": "America/New_York", "ct": "America/Chicago", "mt": "America/D
 SHORT_NAMES = {*_ABBREVIATIONS, *_OF_SEVERAL_ZONES, *_AMERICAN}
 _PLACE = r"\b(?:africa|america|antarctica|asia|atlantic|australia|canada|etc|europe|indian|pacific|us)/[\w/+-]+"
 LONG_NAME = _PLACE + r"|\b(?:[^\W\d]+\.? ){1,4}time\b"
+# A column of these holds zones whatever its name. "MT" could be a state, and "WEST" a region.
+SURE_ZONE = "|".join([rf"[+-]\d\d:\d\d|(?i:{_PLACE})", *(name.upper() for name in SHORT_NAMES if len(name) == 3)])
 _AMERICAN_NAME = re.compile(r"(?=(.))(?:eastern|central|mountain|pacific)(?: (?=(.))(?:standard|daylight))?(?: time)?")
 
 
@@ -64,7 +66,7 @@ def zone_in_heading(heading: str) -> str | None:
             return aside
         if aside.istitle() and zone_named(f"{aside} time", None):
             return f"{aside} time"
-    if found := re.search(_PLACE, heading, re.IGNORECASE):
+    if found := re.search(rf"{_PLACE}|(?<=[ _-])(?:{_AMERICAN_NAME.pattern})$", heading, re.IGNORECASE):
         return found[0]
     first, *others = re.findall("[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).lower()) or [""]
     # "est_time" is an estimate.
