@@ -307,6 +307,8 @@ PRIVATE = [
         captured("instagram.com", {"taken_at": EPOCH, "caption": {"text": TEXT}, "user": {"is_private": True}}),
     ),
     (None, {"createdAt": ISO, "text": TEXT, "visibility": "followers"}),
+    (None, {"messages": [{"text": TEXT, "sender": {"did": "did:plc:a"}, "sentAt": ISO}]}),
+    (None, {"channel": {"type": "DirectTextChat"}, "messages": [{"timestamp": ISO, "content": TEXT}]}),
 ]
 
 

@@ -39,6 +39,8 @@ import pytest
         ("Date (Berlin),n", "2012-10-25 23:34,1"),
         ("date,zone", "2012-10-25 21:34,north"),
         ("Datum,Zeitzone", "2012-10-25 14:34,PDT"),
+        ("sent.time,sent.zone", "2012-10-26 06:34,Asia/Tokyo"),
+        ("publish_date,harvested_date", "2012-10-25 21:34,2012-10-26 09:00"),
         ("date,offset", "2012-10-25 17:34,-04:00"),
         ("date,country,state", "2012-10-25 21:34,EST,MT"),
         ("Date - Eastern Time,n", "2012-10-25 17:34,1"),

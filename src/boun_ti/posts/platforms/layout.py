@@ -32,7 +32,7 @@ class Layout:
         for name in table.names:
             self._spellings.setdefault(plain(name), []).append(name)
         self.texts, self.times = self._texts(), self._times()
-        self.zones = zone_column(table, origin) if self.times else None
+        self.zones = zone_column(table, self.times[-1][0], origin) if self.times else None
         by = origin.options.group_column
         self.groups = self.declared("author") if by == "author" and by not in self._spellings else self._given(by)
         sample = [cell for field in self.texts for name in field if name in table.names for cell in table.cells(name)]

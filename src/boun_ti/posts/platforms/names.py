@@ -24,7 +24,7 @@ _OF_THE_POST = re.compile(f"{_TEXT_WORD.pattern}|status|create|creation|sent|pub
 _OF_SOMETHING_ELSE = re.compile(
     r"(user|author|account|profile|owner|bio|location|place|quoted?|retweet(ed)?|reply|parent|zone|url|link|name"
     r"|error|warning|disconnect|alt|spoiler|hashtag|tag|keyword|query|include|meta|entitie|translat\w+|is|end|last"
-    r"|retrieved|collect(ed|ion)|scraped?|crawl(ed)?|fetch(ed)?|indexed|updated?|edited|modified|joined|birth)s?"
+    r"|retrieved|collect(ed|ion)|scraped?|(crawl|fetch|harvest)(ed)?|indexed|updated?|edited|modified|joined|birth)s?"
 )
 
 

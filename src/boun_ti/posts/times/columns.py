@@ -61,9 +61,10 @@ def with_meridiem(field: Field, table: Table) -> Field:
     return (*field, *meridiems[:1])
 
 
-def zone_column(table: Table, origin: Origin) -> str | None:
+def zone_column(table: Table, time: str, origin: Origin) -> str | None:
     """A column that has values such as "London" is from authors' profiles, and says nothing of the times."""
-    for name in (name for name in table.names if _ZONE_COLUMN.fullmatch(naming.plain(name))):
+    beside = time[: time.rfind(".") + 1]
+    for name in (name for name in table.names if _ZONE_COLUMN.fullmatch(naming.plain(name.removeprefix(beside)))):
         zones = {*table.cells(name)} - {"", *naming.MISSING}
         unknown = {zone for zone in zones if not zone_named(zone, None)}
         if unknown == zones and naming.plain(name) != "timezone":
@@ -71,8 +72,8 @@ def zone_column(table: Table, origin: Origin) -> str | None:
         if not (others := [zone for zone in unknown if not re.fullmatch(r"[A-Z]{2,5}|.* Time|.+/.+", zone)]):
             return name
         origin.note(f"has zones such as {shown(min(others))} in {name!r}, which are taken for those of profiles.")
-    others = (name for name in table.names if not re.search(r"(?i)\.|country", name) and could_be_the_posts(name))
-    return next((name for name in others if _mostly(SURE_ZONE, table, name)), None)
+    rest = (name for name in table.names if not re.search(r"(?i)\.|country", name) and could_be_the_posts(name))
+    return next((name for name in rest if _mostly(SURE_ZONE, table, name)), None)
 
 
 def given_times(

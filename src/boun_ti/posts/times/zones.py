@@ -18,7 +18,7 @@ Times = NDArray[np.int64]
 _LISTED = """
     hst -10  akst -9  akdt -8  pst -8  pdt -7  mst -7  mdt -6  cdt -5  est -5  edt -4  brt -3  z 0  ut 0  utc 0  gmt 0
     wet 0  west 1  cet 1  mez 1  cest 2  mesz 2  eet 2  sast 2  eest 3  msk 3  pkt 5  wib 7  awst 8  hkt 8  sgt 8
-    jst 9  kst 9  acst 9.5  aest 10  acdt 10.5  aedt 11  nzst 12  nzdt 13
+    wita 8  jst 9  kst 9  acst 9.5  aest 10  acdt 10.5  aedt 11  nzst 12  nzdt 13
 """
 _ABBREVIATIONS = {name: float(hours) for name, hours in re.findall(r"(\w+) (\S+)", _LISTED)}
 _OF_SEVERAL_ZONES = {"cst": (-6, 8), "ist": (1, 2, 5.5), "bst": (1, 6), "ast": (-4, 3), "sst": (-11, 8), "gst": (-2, 4)}
