@@ -24,7 +24,7 @@ from boun_ti.posts.options import ReadOptions
 from boun_ti.posts.origin import Origin
 from boun_ti.posts.platforms.makers import MAKERS
 from boun_ti.posts.platforms.mending import with_long_texts
-from boun_ti.posts.platforms.records import read_records
+from boun_ti.posts.platforms.records import laid_out, read_records
 from boun_ti.posts.selection import count_as_used, select_posts, to_batch
 from boun_ti.posts.sources import STANDARD_INPUT, PostFiles, files_of, name_of, open_posts, paths_of, read_in_memory
 from boun_ti.posts.table import Table
@@ -54,7 +54,7 @@ def read_posts(source: Any, options: ReadOptions, account: Account) -> Iterator[
 
 
 def timed_records(tables: Iterable[Table], origin: Origin) -> Iterator[pl.DataFrame]:
-    return with_times(read_records(tables, origin), origin)
+    return with_times(read_records(laid_out(tables, origin), origin), origin)
 
 
 def _read_files(files: list[Path], options: ReadOptions, account: Account) -> Iterator[pl.DataFrame]:
@@ -105,6 +105,6 @@ def _read_one(stream: Any, file: PurePath, beside: Members, origin: Origin) -> I
             apart = Origin(str(other), ReadOptions(), Account())
             with beside[other]() as texts:
                 long += timed_records(read_stream(texts, apart), apart)
-    with Ahead(read_records(read_stream(stream, origin), origin), 2) as records:
-        for frame in with_times(records, origin):
+    with Ahead(laid_out(read_stream(stream, origin), origin), 2) as frames:
+        for frame in with_times(read_records(frames, origin), origin):
             yield with_long_texts(frame, pl.concat(long)) if long else frame

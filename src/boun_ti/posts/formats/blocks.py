@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from boun_ti.errors import InputError
@@ -44,7 +45,7 @@ def whole_lines(chunks: Iterable[bytes], origin: Origin) -> Iterator[bytes]:
         chunk = given.removeprefix(b"\n") if after_return else given
         after_return = given.endswith(b"\r")
         if b"\r" in chunk:
-            chunk = chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            chunk = _without_returns(chunk)
         end = chunk.rfind(b"\n") + 1
         if len(rest) + (chunk.find(b"\n") if end else len(chunk)) > MAX_RECORD_BYTES:
             raise too_long(origin.name, MAX_RECORD_BYTES)
@@ -70,3 +71,11 @@ def _not_utf8(block: bytes, origin: Origin) -> InputError:
         f"is not UTF-8, at {place}. Name its encoding with --encoding: Excel writes cp1252 on Windows and mac-roman "
         "on a Mac, and utf-8 passes over a few damaged bytes."
     )
+
+
+def _without_returns(chunk: bytes) -> bytes:
+    # Searching for two bytes is several times slower than for one.
+    codes = np.frombuffer(chunk, np.uint8)
+    if (codes[np.flatnonzero(codes[:-1] == ord("\r")) + 1] == ord("\n")).all():
+        return chunk.replace(b"\r", b"") + b"\n" * chunk.endswith(b"\r")
+    return chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n")

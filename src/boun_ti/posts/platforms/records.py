@@ -20,12 +20,12 @@ _FALSE = r"^(false|f|no|n|0|0\.0)$"
 _FRAME_BYTES = 4 << 20
 
 
-def read_records(tables: Iterable[Table], origin: Origin) -> Iterator[pl.DataFrame]:
+def read_records(frames: Iterable[tuple[Layout, pl.DataFrame]], origin: Origin) -> Iterator[pl.DataFrame]:
     """Yield the columns text, time (not yet parsed), stated_zone, id, language, repost, group and skip (a reason)."""
     seen_columns: set[str] = set()
     seen_posts: set[int] = set()
     layout, any_post, stated = None, False, ""
-    for layout, frame in _frames(tables, origin):
+    for layout, frame in frames:
         seen_columns |= (present := {*layout.table.names, *frame.columns})
         records = _Columns(frame, layout).standard(origin.options.private, seen_posts)
         any_post = any_post or records["skip"].has_nulls() or (records["skip"] == account.NO_TEXT).any()
@@ -42,7 +42,7 @@ def read_records(tables: Iterable[Table], origin: Origin) -> Iterator[pl.DataFra
         layout.check(seen_columns)
 
 
-def _frames(tables: Iterable[Table], origin: Origin) -> Iterator[tuple[Layout, pl.DataFrame]]:
+def laid_out(tables: Iterable[Table], origin: Origin) -> Iterator[tuple[Layout, pl.DataFrame]]:
     """Small frames are gathered, since each later step has a fixed cost for one."""
     layout = None
     held: list[pl.DataFrame] = []
