@@ -112,3 +112,7 @@ def test_a_list_of_file_names_is_not_ranked_as_texts(saved, read, refusal):
     names = [str(saved("text\none\n", name)) for name in ("a.csv", "b.csv")]
     assert "pathlib.Path" in refusal(names)
     assert read([names[0], "one", "two" * 2_000]).texts[0] == names[0]
+
+
+def test_a_list_of_strings_is_not_one_post(saved, refusal):
+    assert "no text column" in refusal(saved([{"name": "a", "posts": ["The river is up", "So is the lake"]}]))

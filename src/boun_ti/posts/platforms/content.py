@@ -19,7 +19,8 @@ Cells = Callable[[str], list[str]]
 
 def holds_no_words(cells: Sequence[str]) -> bool:
     values = [cell for cell in cells if cell.strip()]
-    return len(values) > 1 and share(_NO_WORDS.fullmatch, values) > 0.9
+    # One post may be a number or a link, but not a list.
+    return (len(values) > 1 or "".join(values).startswith("['")) and share(_NO_WORDS.fullmatch, values) > 0.9
 
 
 def is_prose(cells: list[str]) -> bool:
