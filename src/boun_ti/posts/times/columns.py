@@ -18,6 +18,7 @@ _DAY_ZERO = r"^(?:1899-12-3[01]|1900-01-0[01]|1904-01-01|0 days)[ T]"
 _MIDNIGHT = r"(?i)(?:,?[ T]0?0:00(?::00)?(?:\.0+)?(?:Z| ?\+00:?00| UTC)?|,? 12:00(?::00)?\s?AM)$"
 _CLOCK = rf"(?:{_DAY_ZERO})?\d\d?(?::\d\d[\d:.+-]*(?:\s?[A-Za-z.]+){{,2}}|\s?[AaPp][Mm])"
 _DATE = r"(?=.*\D).*(?:\d[-/.]\d\d?[-/.]\d|\d{4}\D.*\d|\d.*\D\d{4}|\d[- ][^\W\d]{3}[- ]\d).*"
+_ISO = r"\d{4}-\d\d-\d\d[ T]\d\d:.*"
 _ZONE_COLUMN = re.compile("(date|post|tweet)?(time)?(zone|tz|utc|gmt)(name|id|abbr|code|offset)?")
 _LENGTHS = {"duration", "length", "watch", "elapsed", "play", "video", "read", "reading"}
 _MINUTE = 60 * SECOND
@@ -39,7 +40,7 @@ def time_fields(table: Table, origin: Origin) -> list[Field]:
     usual = named(table.names, naming.TIME_NAMES)
     likely = [name for name in table.names if name not in usual and naming.suggests_time(name, strictly=bool(usual))]
     fields = _with_clocks(usual + likely, table)
-    if len(fields) == 1 and holds_times(table.cells(fields[0][0])[:3]):
+    if len(fields) == 1 and (_mostly(_ISO, table, fields[0][0]) or holds_times(table.cells(fields[0][0])[:3])):
         return fields
     if not (candidates := _readable(fields, table, origin)):
         # A bare number with no such name could as well be an id.
