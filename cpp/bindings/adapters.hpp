@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "parallel/workers.hpp"
+#include "sparse/rows.hpp"
 
 namespace boun_ti::bindings {
 
@@ -47,6 +48,19 @@ Array<T> array_of(std::vector<T, Allocator>&& values) {
   const py::capsule owner(owned.get(), [](void* vector) { delete static_cast<Vector*>(vector); });
   const Vector* vector = owned.release();
   return Array<T>(static_cast<py::ssize_t>(vector->size()), vector->data(), owner);
+}
+
+template <class Record, class Field>
+Array<Field> column_of(const std::vector<Record>& records, Field Record::* field) {
+  Array<Field> column(static_cast<py::ssize_t>(records.size()));
+  std::ranges::transform(records, column.mutable_data(), field);
+  return column;
+}
+
+// The rows that the `offsets` of `owner` cut another of its attributes into.
+template <class Value>
+Rows<Value> rows_of(py::handle owner, const char* values) {
+  return {span_of<Value>(owner, values), span_of<std::int64_t>(owner, "offsets")};
 }
 
 // Returns `work(workers)`, run without the GIL. Ctrl-C ends the workers' loops with KeyboardInterrupt.

@@ -6,7 +6,8 @@ void bind_text(pybind11::module_& module);
 void bind_wikitext(pybind11::module_& module);
 void bind_index(pybind11::module_& module);
 void bind_scoring(pybind11::module_& module);
-void bind_ranking(pybind11::module_& module);
+void bind_sparse(pybind11::module_& module);
+void bind_linking(pybind11::module_& module);
 
 }  // namespace boun_ti::bindings
 
@@ -17,5 +18,6 @@ PYBIND11_MODULE(_core, module) {
   bind_wikitext(module);
   bind_index(module);
   bind_scoring(module);
-  bind_ranking(module);
+  bind_sparse(module);
+  bind_linking(module);
 }

@@ -11,21 +11,21 @@ using namespace scoring;
 using Ids = Array<std::int64_t>;
 
 template <class Term, class Count>
-Rows<Term, Count> rows_of(py::handle rows, const char* values = "counts") {
+scoring::Rows<Term, Count> counts_of(py::handle rows, const char* values = "counts") {
   if (rows.is_none()) return {};
   return {span_of<std::int64_t>(rows, "offsets"), span_of<Term>(rows, "terms"), span_of<Count>(rows, values)};
 }
 
 template <class Term, class Count>
-py::tuple arrays_of(OwnedRows<Term, Count>&& rows) {
+py::tuple arrays_of(scoring::OwnedRows<Term, Count>&& rows) {
   return py::make_tuple(array_of(std::move(rows.offsets)), array_of(std::move(rows.terms)),
                         array_of(std::move(rows.counts)));
 }
 
 Articles articles_of(py::handle stored) {
-  const Articles articles{span_of<float>(stored, "idf"), rows_of<std::uint16_t, std::uint8_t>(stored.attr("common")),
-                          rows_of<std::uint32_t, std::uint8_t>(stored.attr("rare")),
-                          rows_of<std::uint32_t, float>(stored.attr("synonyms")), span_of<float>(stored, "norms")};
+  const Articles articles{span_of<float>(stored, "idf"), counts_of<std::uint16_t, std::uint8_t>(stored.attr("common")),
+                          counts_of<std::uint32_t, std::uint8_t>(stored.attr("rare")),
+                          counts_of<std::uint32_t, float>(stored.attr("synonyms")), span_of<float>(stored, "norms")};
   if (articles.common.size() != articles.size() || articles.rare.size() != articles.size()) {
     throw Damaged("a row is missing");
   }
@@ -45,7 +45,7 @@ Bounds bounds_of(py::handle stored) {
 }
 
 Queries queries_of(py::handle queries) {
-  const Queries view{rows_of<std::uint32_t, float>(queries, "weights"), span_of<double>(queries, "norms")};
+  const Queries view{counts_of<std::uint32_t, float>(queries, "weights"), span_of<double>(queries, "norms")};
   if (view.norms.size() != view.size()) throw py::value_error("each query needs a norm");
   return view;
 }
@@ -57,7 +57,7 @@ py::tuple top_articles(py::handle stored, py::handle stored_bounds, py::handle b
   const Queries queries = queries_of(batch);
   const Rankings rankings = without_gil(
       threads, [&](Workers& workers) { return top(articles, bounds, queries, {k, route, width}, workers); });
-  OwnedRows<std::int64_t, float> rows;
+  scoring::OwnedRows<std::int64_t, float> rows;
   for (const auto& hits : rankings.hits) {
     for (const Hit hit : hits) rows.add(hit.article, hit.score);
     rows.end_row();
@@ -79,7 +79,7 @@ py::tuple article_counts(py::handle stored, const Ids& ids) {
 }
 
 py::tuple encode(py::handle piece, const Array<float>& idf) {
-  const auto counts = rows_of<std::uint32_t, std::uint32_t>(piece);
+  const auto counts = counts_of<std::uint32_t, std::uint32_t>(piece);
   const auto weights = span_of(idf);
   EncodedCounts encoded = without_gil(1, [&](Workers&) { return encode_counts(counts, weights); });
   return py::make_tuple(arrays_of(std::move(encoded.common)), arrays_of(std::move(encoded.rare)),

@@ -7,8 +7,6 @@
 namespace boun_ti::index {
 namespace {
 
-constexpr int kTermShift = 4;
-constexpr std::uint32_t kLengthBits = 3, kMarkBits = 12;
 constexpr std::uint32_t kTermLimit = 1u << (32 - kTermShift);
 static_assert((kCapital | kAfterBreak) >> 1 == kMarkBits);
 
@@ -35,21 +33,12 @@ inline std::size_t put(std::span<std::uint8_t> bytes, std::size_t at, std::uint3
 // Calls `token(term, marks)` for each token, and `row_end(row)` after each row.
 template <class Token, class RowEnd>
 void for_each_token(PackedRows rows, Token token, RowEnd row_end) {
-  const std::uint8_t* bytes = rows.bytes.data();
   std::size_t at = 0;
   for (std::size_t row = 0; row + 1 < rows.offsets.size(); ++row) {
     const auto end = static_cast<std::size_t>(rows.offsets[row + 1]);
     while (at < end) {
-      std::uint32_t word = 0;
-      if (at + kMostBytesAToken <= rows.bytes.size()) {
-        std::memcpy(&word, bytes + at, kMostBytesAToken);
-      } else {
-        std::memcpy(&word, bytes + at, rows.bytes.size() - at);
-      }
-      const std::uint32_t extra = word & kLengthBits;
-      word &= ~std::uint32_t{0} >> (24 - 8 * extra);
+      const std::uint32_t word = read_token(rows.bytes, at);
       token(word >> kTermShift, word & kMarkBits);
-      at += extra + 1;
     }
     require(at == end, "a token runs past its row");
     row_end(row);

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 
 namespace boun_ti::index {
@@ -26,6 +27,22 @@ struct PackedOutput {
 // Of each token's flags, only kCapital and kAfterBreak are kept. Their values are those of `text/tokens.py`.
 constexpr std::uint8_t kCapital = 8, kAfterBreak = 16;
 
+constexpr int kTermShift = 4;
+constexpr std::uint32_t kLengthBits = 3, kMarkBits = 12;
+
+// Returns the token that starts at `at`, which must lie within the bytes, and moves `at` past it.
+inline std::uint32_t read_token(std::span<const std::uint8_t> bytes, std::size_t& at) {
+  std::uint32_t word = 0;
+  if (at + kMostBytesAToken <= bytes.size()) {
+    std::memcpy(&word, bytes.data() + at, kMostBytesAToken);
+  } else {
+    std::memcpy(&word, bytes.data() + at, bytes.size() - at);
+  }
+  const std::uint32_t extra = word & kLengthBits;
+  at += extra + 1;
+  return word & (~std::uint32_t{0} >> (24 - 8 * extra));
+}
+
 // All three throw std::out_of_range on offsets or terms that are out of range, and on too little room.
 
 void pack_tokens(std::span<const std::uint32_t> terms, std::span<const std::uint8_t> flags,
@@ -37,5 +54,14 @@ void renumber_tokens(PackedRows rows, std::span<const std::uint32_t> new_terms, 
 // There are at most as many tokens as bytes.
 void unpack_tokens(PackedRows rows, std::span<std::uint32_t> terms, std::span<std::uint8_t> flags,
                    std::span<std::int64_t> offsets);
+
+// Calls `token(term, flags)` for up to `most` tokens from the start of some bytes.
+template <class Token>
+void for_each_leading_token(std::span<const std::uint8_t> bytes, std::size_t most, Token token) {
+  for (std::size_t at = 0; most && at < bytes.size(); --most) {
+    const std::uint32_t word = read_token(bytes, at);
+    token(word >> kTermShift, static_cast<std::uint8_t>((word & kMarkBits) << 1));
+  }
+}
 
 }  // namespace boun_ti::index

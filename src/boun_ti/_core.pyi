@@ -1,5 +1,6 @@
 """The C++ kernels. Arrays must be contiguous and of exactly these types."""
 
+from collections.abc import Sequence
 from enum import Enum, IntEnum
 from typing import Any
 
@@ -83,33 +84,61 @@ class Dialect:
     ) -> None: ...
     def read_texts(self, titles: Strings, wikitexts: Strings, plain_texts: Strings) -> dict[str, Any]: ...
 
-# cpp/ranking
+# cpp/index/openings and cpp/sparse
 
-def split_tags(
-    tags: Strings,
-    words: Strings,
-    slots: NDArray[np.uint64],
-    costs: NDArray[np.float32],
-    letter_cost: float,
+_Sparse = tuple[NDArray[np.int64], NDArray[np.uint32], NDArray[np.float32]]
+
+def read_openings(
+    packed: NDArray[np.uint8], starts: NDArray[np.int64], ends: NDArray[np.int64], most: int
+) -> tuple[NDArray[np.uint32], NDArray[np.uint8], NDArray[np.int64]]: ...
+def weigh_openings(
+    packed: NDArray[np.uint8],
+    starts: NDArray[np.int64],
+    ends: NDArray[np.int64],
+    most: int,
+    weighing: object,
     threads: int,
-) -> tuple[NDArray[np.int64], NDArray[np.int64]]: ...
-def find_support(
-    words: object,
-    sets: NDArray[np.int64],
-    cells: object,
-    signatures: object,
-    families: NDArray[np.uint32],
+) -> _Sparse: ...
+def sum_vectors(
+    vectors: object,
+    members: NDArray[np.int64],
+    groups: NDArray[np.int64],
+    dropped: object,
+    idf: NDArray[np.float32],
     threads: int,
-) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.float32]]: ...
-def tally_terms(
-    words: object, sets: NDArray[np.int64], idf: NDArray[np.float32], most: int, threads: int
-) -> tuple[NDArray[np.int64], NDArray[np.uint32], NDArray[np.uint32]]: ...
+) -> _Sparse: ...
+def dot_vectors(
+    left: object, right: object, lefts: NDArray[np.int64], rights: NDArray[np.int64], threads: int
+) -> NDArray[np.float32]: ...
 def shared_terms(
     queries: object, cells: object, counts: object, most: int, threads: int
 ) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.uint32]]: ...
-def choose_articles(
-    contest: object, exponents: tuple[float, ...], discount: float, top: int, threads: int
-) -> tuple[NDArray[np.int64], NDArray[np.float32], NDArray[np.float64]]: ...
+
+# cpp/index/names and cpp/linking
+
+LONGEST_NAME: int
+_Rows = tuple[NDArray[Any], NDArray[np.int64]]
+
+def running_keys(hashes: NDArray[np.uint64], offsets: NDArray[np.int64]) -> NDArray[np.uint64]: ...
+def mark_names(marks: NDArray[np.uint8], names: NDArray[np.uint64], beginnings: NDArray[np.uint64]) -> None: ...
+def find_names(table: object, keys: NDArray[np.uint64]) -> NDArray[np.int64]: ...
+def match_names(
+    table: object, tokens: object, hashes: NDArray[np.uint64]
+) -> tuple[NDArray[np.int64], NDArray[np.uint8], NDArray[np.int64]]: ...
+def split_tags(
+    tags: Strings, dictionaries: Sequence[object], letter_cost: float, threads: int
+) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]: ...
+def find_mentions(
+    reading: object, table: object, most_witnesses: int, threads: int
+) -> tuple[_Rows, _Rows, NDArray[Any], NDArray[Any], _Rows, _Rows]: ...
+def choose_mentions(
+    mentions: NDArray[Any],
+    offsets: NDArray[np.int64],
+    targets: NDArray[np.int64],
+    confidences: NDArray[np.float32],
+    threads: int,
+) -> tuple[NDArray[np.int64], NDArray[np.bool_], NDArray[np.int64]]: ...
+def score_rows(forest: object, columns: Sequence[object], rows: int, threads: int) -> NDArray[np.float32]: ...
 
 # cpp/scoring
 

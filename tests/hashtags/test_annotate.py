@@ -79,7 +79,7 @@ def test_a_minority_language_leaves_every_signal_in_use(wiki):
 def test_in_another_language_only_words_written_as_names_name_anything(wiki):
     source = ["Viento y nieve y lluvia en la Regatta de los dos #hoy", "Sol y mar con el blizzard #hoy"]
     assert annotate(wiki, source, tag="hoy", method="M").rows["title"].to_list() == ["Regatta"]
-    assert annotate(wiki, source, tag="hoy").rows.select("title", "signals").rows() == [("Regatta", "mentions 1.00")]
+    assert annotate(wiki, source, tag="hoy").rows.select("title", "signals").rows() == [("Regatta", "topic 1.00")]
 
 
 @pytest.mark.parametrize("method", [None, "slides", "M", "C", "cosine"])
@@ -162,7 +162,7 @@ def test_the_commands_print_each_format(wiki, tmp_path, command):
     row = json.loads(out.splitlines()[0])
     assert (row["hashtag"], row["rank"], row["burst_start"]) == ("piers", 1, "2016-03-31T00:00:00+00:00")
     assert row["url"].endswith("_Pier")
-    assert "signals: mentions" in command("hashtags", path, "--index", wiki.folder)[1]
+    assert "signals: topic" in command("hashtags", path, "--index", wiki.folder)[1]
 
 
 @pytest.fixture(scope="module")

@@ -54,7 +54,7 @@ def plain_mentions(posts):
 @given(st.lists(texts, min_size=1, max_size=5))
 def test_mentions_match_plain_commonness(wiki, posts):
     tokens = tokens_of(wiki, posts)
-    phrases = find_phrases(wiki.lexicon, tokens, np.ones(len(tokens.ids)), np.ones(len(tokens.ids), bool))
+    phrases = find_phrases(wiki.lexicon, tokens, np.ones(len(tokens.ids), bool))
     scored = mention_similarity(wiki.lexicon, phrases.ids, phrases.shares)
     found = dict(zip(wiki.titles.take(scored.articles).tolist(), scored.scores, strict=True))
     assert found == pytest.approx(dict(plain_mentions(posts)))

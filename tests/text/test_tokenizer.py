@@ -123,6 +123,6 @@ def test_a_text_is_cut_the_same_whatever_its_neighbours(texts):
 
 def test_a_repost_has_the_fingerprint_of_its_original():
     texts = Strings.of(["Otters swim! http://a.b/1", "RT @ann: otters swim http://a.b/2", "swim otters", "🔥", "🌊"])
-    original, repost, *others = fingerprint_texts(texts, tokenize(texts, ENGLISH)).tolist()
+    original, repost, *others = fingerprint_texts(texts, tokenize(texts, ENGLISH)).texts.tolist()
     assert repost == original
     assert len({original, *others}) == 4

@@ -5,7 +5,6 @@ import random
 import pytest
 
 from boun_ti.index.reader import open_stored
-from boun_ti.topics import unknown
 from boun_ti.topics.options import METHODS, TopicOptions
 from boun_ti.topics.timeline import rank_timeline
 from tests.topics.valley import event, posts_on
@@ -63,11 +62,7 @@ def test_real_sets_are_clear_and_get_an_accepted_title_but_not_from_an_index_tha
     )
 
 
-@pytest.mark.parametrize(
-    ("words", "is_clear"),
-    [("zorblax rennet cellar cheddar", False), ("#zorblax rennet cellar cheddar", True), ("zorblax cheese milk", True)],
-)
-def test_a_word_that_no_article_holds_leaves_only_named_subjects_clear(valley, monkeypatch, words, is_clear):
-    monkeypatch.setattr(unknown, "FEWEST_ARTICLES", 0)
-    rows = rank_timeline(valley, [f"{words} x{post}" for post in range(30)], TopicOptions()).rows
-    assert rows.select("title", "clear").row(0) == ("Cheese", is_clear)
+@pytest.mark.parametrize(("named", "is_clear"), [(3, False), (30, True)])
+def test_posts_that_turn_on_a_name_without_an_article_are_not_clear(valley, named, is_clear):
+    posts = [f"what a goal by Zorblax, {'chess' * (post < named)} x{post}" for post in range(30)]
+    assert rank_timeline(valley, posts, TopicOptions()).rows["clear"].to_list() == [is_clear]

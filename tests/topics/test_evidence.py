@@ -2,98 +2,21 @@ import copy
 import pickle
 import random
 
-import numpy as np
 import polars as pl
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from boun_ti.corpus import postsets
-from boun_ti.topics import support, timeline
+from boun_ti.linking import table
+from boun_ti.topics import timeline
 from boun_ti.topics.evidence.sections import LEAD
-from boun_ti.topics.forms import forms_of
-from boun_ti.topics.namesakes import Rivals
 from boun_ti.topics.options import METHODS, TopicOptions
-from boun_ti.topics.signatures import signatures_of
 from boun_ti.topics.timeline import rank_timeline
 from boun_ti.topics.topic import rank_texts
-from boun_ti.topics.words import read_words
-from tests.index.wikis import Page, index_of
 from tests.topics.valley import event, posts_on
-
-WORDS = [
-    "flood",
-    "floods",
-    "water",
-    "rain",
-    "the",
-    "Mara",
-    "Quill",
-    "Tobias",
-    "heron",
-    "park",
-    "#heronpark",
-    "pond",
-    "flu",
-    "fever",
-    "zzz",
-    "it",
-]
-TITLES = ["Flood", "Mara Quill", "Tobias Quill", "Heron Park", "Influenza", "It"]
 
 
 def timeline_of(index, posts, **options):
     return rank_timeline(index, posts, TopicOptions(**options))
-
-
-def supporting(index, posts, title):
-    return timeline_of(index, posts).shares(title)["supporting"].item()
-
-
-@given(st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=6).map(" ".join), min_size=1, max_size=8))
-@settings(max_examples=25)
-def test_a_post_supports_an_article_when_its_cues_weigh_one(valley, posts):
-    ranked = timeline_of(valley, posts, method="cosine")
-    words = read_words(valley, ranked.corpus.tokens(np.arange(len(posts))), 1)
-    signatures = signatures_of(
-        valley,
-        valley.find_titles(TITLES),
-        Rivals(valley, words.take(np.unique(ranked.corpus.fingerprints, return_index=True)[1])),
-    )
-    cues = [f" {' '.join(map(str, cue))} " for cue in np.split(signatures.terms, signatures.offsets[1:-1])]
-    expected = []
-    for post, terms in enumerate(np.split(forms_of(valley).heads(words.ids), words.offsets[1:-1])):
-        held = signatures.weights * [cue in f" {' '.join(map(str, terms))} " for cue in cues]
-        weights = np.add.reduceat(held, signatures.articles[:-1])
-        expected += [
-            (ranked.corpus.rows[post], title) for title, weight in zip(TITLES, weights, strict=True) if weight >= 1
-        ]
-    assert ranked.assignments(TITLES).drop_nulls("title").select("row", "title").rows() == expected
-
-
-@pytest.mark.parametrize(
-    ("post", "title", "supports"),
-    [
-        ("so many floods", "Flood", True),
-        ("#valleyflood", "Flood", True),
-        ("sandbags on the levee", "Flood", True),
-        ("a new carpet", "Flood", False),
-        ("got the flu", "Influenza", True),
-        ("la grippe", "Influenza", True),
-        ("Quill is late", "Mara Quill", True),
-        ("at heron park", "Heron Park", True),
-        ("at the park", "Heron Park", False),
-        ("it is what it is", "It", False),
-    ],
-)
-def test_what_supports_an_article(valley, post, title, supports):
-    assert supporting(valley, [post], title) == supports
-
-
-def test_a_surname_goes_to_the_bearer_whom_the_posts_name(valley):
-    posts = [f"{name} spoke {number}x" for number, name in enumerate(["Mara Quill", "Quill"] * 10)]
-    assert [supporting(valley, posts, title) for title in ("Mara Quill", "Tobias Quill")] == [20, 0]
-    assert supporting(valley, [*posts, "Tobias Quill too"], "Tobias Quill") > 0
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -113,8 +36,8 @@ def test_shares_count_every_post_in_every_window_and_group_zeros_included(valley
 def test_shares_assignments_and_evidence_agree_however_the_posts_are_batched(valley, monkeypatch):
     posts = event({"Flood": 70, "Chess": 9}, {"Ferry": 3}, {"Flood": 4, "Ferry": 30})
     whole = timeline_of(valley, posts, window="1m").explained()
-    for module in postsets, support:
-        monkeypatch.setattr(module, "POSTS_A_BATCH", 16)
+    monkeypatch.setattr(postsets, "POSTS_A_BATCH", 16)
+    monkeypatch.setattr(table, "POSTS_A_STEP", 7)
     ranked = timeline_of(valley, random.Random(0).sample(posts, len(posts)), window="1m", threads=3)
     assert ranked.explained().equals(whole)
 
@@ -141,6 +64,12 @@ def test_assignments_keep_every_post_with_its_row_and_id(valley):
     ]
 
 
+def test_assignments_show_the_text_and_the_words_that_matched(valley):
+    posts = [*posts_on("Mara Quill", 5), "RT @fan: Café talk: Quill, yes #MaraQuill"]
+    row = timeline_of(valley, posts).assignments("Mara Quill").row(-1, named=True)
+    assert (row["text"], row["words"]) == (posts[-1], ["Quill", "#MaraQuill"])
+
+
 @pytest.mark.parametrize(
     ("words", "section"), [("sandbags levee", "Defence"), ("claim carpet", "Insurance"), ("heavy rain", LEAD)]
 )
@@ -158,9 +87,9 @@ def test_examples_are_distinct_supporting_posts_in_their_first_wording(valley):
     assert topic.terms[0] == "chess"
 
 
-def test_a_listed_title_that_no_single_post_supports_still_has_its_terms(valley):
+def test_a_listed_title_that_no_single_post_links_still_has_its_terms_and_examples(valley):
     topic = rank_texts(valley, ["a new carpet"], TopicOptions())[0]
-    assert (topic.terms, topic.share, topic.examples, topic.section) == (["carpet"], 0, [], "Insurance")
+    assert (topic.terms, topic.share, topic.examples, topic.section) == (["carpet"], 0, ["a new carpet"], "Insurance")
 
 
 def test_a_title_that_is_absent_from_a_window_has_no_evidence(valley):
@@ -183,10 +112,3 @@ def test_a_copied_topic_takes_its_evidence_along(valley):
     for other in pickle.loads(pickle.dumps(topic)), copy.deepcopy(topic):
         assert other == topic
         assert other.as_dict() == topic.as_dict()
-
-
-def test_a_common_word_that_an_article_opens_with_is_no_alias(tmp_path):
-    pages = [Page(f"Shop {number}", f"wares{number} {'price' * (number < 5)}") for number in range(19)]
-    pages.append(Page("Inflation", "Inflation, or dearness, lifts each price. Dearness is price after price."))
-    timeline = rank_timeline(index_of(pages, tmp_path / "wiki"), ["what a price", "such dearness"], TopicOptions())
-    assert timeline.assignments("Inflation")["title"].to_list() == [None, "Inflation"]

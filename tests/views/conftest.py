@@ -19,7 +19,7 @@ from boun_ti.topics.timeline import rank_timeline
 
 CHROMIUM = Path("/usr/bin/chromium")
 MARKUP = "</script><script>window.ran=1</script><img src=x onerror=window.ran=1><!--"
-MARKED_TITLE = r"=Teapot <img src=x onerror=window.ran=1> $\oops$"
+MARKED_TITLE = r"=Teapot (<img src=x onerror=window.ran=1> $\oops$)"
 SUBJECTS = {
     "Volcano": "volcano lava crater eruption magma ash",
     "Otter": "otter river fur whiskers holt paws",

@@ -47,7 +47,7 @@ def test_a_report_works_with_the_network_off(browser, timeline, event, tmp_path)
         assert panel.locator(".post p").first.text_content() in event.texts[60:120]
 
         page.keyboard.press("ArrowRight")
-        expect(panel).to_contain_text("No post in this window supports this title.")
+        expect(panel).to_contain_text("No post in this window names this title.")
         click_cell(page, event.subjects[2], 2)
         expect(panel.locator("h3")).to_have_text(event.subjects[2])
         expect(panel.locator(".post").first).to_contain_text(event.markup)

@@ -7,13 +7,17 @@ from contextlib import closing
 from threading import Event
 from typing import TYPE_CHECKING, Any
 
+import polars as pl
+
 from boun_ti.api.frames import to_pandas
 from boun_ti.api.timeline import Timeline
 from boun_ti.corpus.loading import read_corpus
 from boun_ti.files import PathLike
 from boun_ti.forking import not_after_fork
 from boun_ti.index.reader import StoredIndex, open_stored
-from boun_ti.topics.options import TopicOptions
+from boun_ti.posts.account import Account
+from boun_ti.topics.links import link_posts
+from boun_ti.topics.options import LinkOptions, TopicOptions
 from boun_ti.topics.timeline import rank_timeline
 from boun_ti.topics.topic import Topic, rank_texts
 
@@ -89,6 +93,14 @@ class Index:
                 yield from map(Timeline, ranked)
 
         return timelines()
+
+    def links(self, posts: Any, **options: Any) -> pd.DataFrame:
+        """Return a row for each name and concept in each post, with the article that it stands for."""
+        return to_pandas(pl.concat(self.link_tables(posts, **options)[0]))
+
+    def link_tables(self, posts: Any, **options: Any) -> tuple[Iterator[pl.DataFrame], Account]:
+        """Give the rows of `links` a bounded number at a time, and the account of the posts."""
+        return link_posts(self.stored, posts, LinkOptions(**options))
 
     def hashtags(self, posts: Any, tag: str | Sequence[str] = (), **options: Any) -> Hashtags:
         """Tell what each burst of the named hashtags, or of all that trend, stood for."""

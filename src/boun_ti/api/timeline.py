@@ -52,7 +52,7 @@ class Timeline:
         return self.tables.record()
 
     def to_polars(self, explain: bool = False) -> pl.DataFrame:
-        """Return a row for each window and title. `explain` adds terms, share, examples and section."""
+        """Return a row for each window and title. `explain` adds supporting, terms, examples and section."""
         return public(self.tables.explained() if explain else self.tables.rows)
 
     def to_pandas(self, explain: bool = False) -> pd.DataFrame:
@@ -64,15 +64,19 @@ class Timeline:
         return to_pandas(self.tables.windows)
 
     def shares(self, titles: str | Iterable[str]) -> pd.DataFrame:
-        """Return the supporting posts, total and share of each title in each window and group, zeros included."""
+        """Return the linking posts, total and share of each title in each window and group, zeros included."""
         return to_pandas(self.tables.shares(titles))
+
+    def unknown_names(self) -> pd.DataFrame:
+        """Return each window's frequent names that have no article, with their shares."""
+        return to_pandas(self.tables.unknown_names())
 
     def scores(self, titles: str | Iterable[str]) -> pd.DataFrame:
         """Return the cosine of each title in each window and group. It grows with the number of posts."""
         return to_pandas(self.tables.scores(titles))
 
     def assignments(self, titles: str | Iterable[str] | None = None) -> pd.DataFrame:
-        """Return each post's input row and id with each title that it supports: of these, or of its window's."""
+        """Return each post with each title that it links, of these or of its window's, and the words that do."""
         return to_pandas(self.tables.assignments(titles))
 
     def heatmap(self, titles: Sequence[str] | None = None, **options: Any) -> Figure:

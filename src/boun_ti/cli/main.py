@@ -21,6 +21,7 @@ MODULE_OF = {
     "serve": "views",
     "trending": "hashtags",
     "hashtags": "hashtags",
+    "links": "topics",
     "background": "topics",
     "evaluate": "views",
     "search": "index",

@@ -64,16 +64,20 @@ window_options = together(
     click.option("--by", metavar="COLUMN", help="Compare the groups of a column, `author` or `language`."),
 )
 
+background_option = click.option(
+    "--background", type=Path, metavar="FILE", help="Weigh words by a file of `boun-ti background`."
+)
+
 ranking_options = together(
     click.option("--top", type=int, default=10, show_default=True, help="Titles for each window."),
     click.option(
         "--method",
         type=click.Choice(["default", "cosine", "paper"], case_sensitive=False),
         default="default",
-        help="default reranks the cosine's candidates; cosine is exact; paper adds WordNet and the prefilter.",
+        help="default counts links; cosine is the paper's, exact; paper adds WordNet and the prefilter.",
     ),
     click.option("--mu", type=int, default=100, show_default=True, help="Terms in the prefilter of --method paper."),
-    click.option("--background", type=Path, metavar="FILE", help="Weigh terms by a file of `boun-ti background`."),
+    background_option,
     click.option("--exclude", metavar="WORDS", multiple=True, help="Leave out titles with these words: obama,romney."),
     click.option(
         "--standing/--no-standing", default=True, help="List subjects that fill every window after the new ones."

@@ -19,7 +19,8 @@ from boun_ti.topics.record import save_record
 from boun_ti.topics.timeline import RankedTimeline
 from boun_ti.writing import check_output
 
-HEADINGS = ("window_start", "window_end", "group", "posts", "distinct_posts", "clear")
+NO_ARTICLE = "no_article"
+HEADINGS = ("window_start", "window_end", "group", "posts", "distinct_posts", "clear", NO_ARTICLE)
 DETAILS = ("terms", "section", "examples")
 NOT_IN_TABLES = ("page_id", "revision_id")
 
@@ -31,6 +32,8 @@ class Wanted:
     shares: tuple[str, ...]
     scores: tuple[str, ...]
     assignments: bool
+    assignments_of: tuple[str, ...]
+    unknown: bool
     plot: Path | None
     plot_value: str | None
     plot_title: str | None
@@ -47,8 +50,18 @@ class Wanted:
 
     def check(self, posts: PostFiles, options: TopicOptions, follow: bool) -> None:
         """Refuse before the work what would fail after it."""
-        if sum(map(bool, (self.explain, self.shares, self.scores, self.assignments))) > 1:
-            raise InputError("--explain, --shares, --scores and --assignments each print their own table. Give one.")
+        if (
+            sum(
+                map(
+                    bool,
+                    (self.explain, self.shares, self.scores, self.assignments or self.assignments_of, self.unknown),
+                )
+            )
+            > 1
+        ):
+            raise InputError(
+                "--explain, --shares, --scores, --assignments and --unknown each print their own table. Give one."
+            )
         if self.plot and follow:
             raise InputError("--plot needs all the posts, so it does not go with --follow.")
         if self.plot:
@@ -64,9 +77,18 @@ class Wanted:
             return timeline.shares(self.shares)
         if self.scores:
             return timeline.scores(self.scores)
-        if self.assignments:
-            return timeline.assignments()
-        return timeline.explained() if self.explain else timeline.rows
+        if self.assignments or self.assignments_of:
+            return timeline.assignments(self.assignments_of or None)
+        if self.unknown:
+            return timeline.unknown_names()
+        rows = timeline.explained() if self.explain else timeline.rows
+        if self.format != "table":
+            return rows
+        if timeline.options.method_name != "default":
+            return rows.drop("confidence", *([] if self.explain else ["share"]))
+        named = pl.format("{} {}%", "name", (100 * pl.col("share")).round().cast(pl.Int64))
+        names = timeline.leading_unknown_names().group_by("window").agg(named.str.join(", ").alias(NO_ARTICLE))
+        return rows.join(names, "window", "left", maintain_order="left")
 
 
 def print_timeline(timeline: RankedTimeline, wanted: Wanted) -> None:

@@ -1,4 +1,4 @@
-"""The `topics` and `background` commands."""
+"""The `topics`, `links` and `background` commands."""
 
 from __future__ import annotations
 
@@ -8,14 +8,18 @@ from typing import Any
 import click
 
 from boun_ti.cli.options import (
+    background_option,
     format_option,
     index_option,
     posts_argument,
     ranking_options,
     reading_options,
+    threads_option,
     window_options,
 )
-from boun_ti.cli.output import print_notes
+from boun_ti.cli.output import print_notes, print_rows
+
+scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Read the files on a Dask cluster.")
 
 
 @click.command()
@@ -24,10 +28,14 @@ from boun_ti.cli.output import print_notes
 @window_options
 @ranking_options
 @format_option
-@click.option("--explain", is_flag=True, help="Add each title's terms, share of posts, examples and section.")
+@click.option("--explain", is_flag=True, help="Add each title's terms, examples and section.")
 @click.option("--shares", metavar="TITLE", multiple=True, help="Print this title's share of each window. Repeatable.")
 @click.option("--scores", metavar="TITLE", multiple=True, help="Print this title's cosine in each window. Repeatable.")
-@click.option("--assignments", is_flag=True, help="Print the title that each post supports.")
+@click.option(
+    "--assignments", is_flag=True, help="Print each post with the listed titles that it links, and the words."
+)
+@click.option("--assignments-of", metavar="TITLE", multiple=True, help="The same, for this title. Repeatable.")
+@click.option("--unknown", is_flag=True, help="Print each window's frequent names that have no article.")
 @click.option("--plot", type=Path, metavar="FILE", help="Draw a heatmap, or those titles' curves, as PNG, SVG or PDF.")
 @click.option("--plot-value", type=click.Choice(["share", "cosine"]), help="What the plot shows.  [default: share]")
 @click.option("--plot-title", metavar="TEXT", help="The plot's heading.")
@@ -36,7 +44,7 @@ from boun_ti.cli.output import print_notes
 @click.option("--state", type=Path, metavar="FILE", help="Keep --follow's place here, to go on after a stop or a kill.")
 @click.option("--finish", is_flag=True, help="Make --follow read what is there, print the open windows, and end.")
 @click.option("--grace", metavar="LENGTH", help="How long --follow waits for late posts.  [default: 10s]")
-@click.option("--scheduler", metavar="ADDRESS", help="Read the files on a Dask cluster.")
+@scheduler_option
 @reading_options
 def topics(posts: Any, index: Path | None, follow: bool, state: Path | None, finish: bool, **given: Any) -> None:
     """Rank Wikipedia titles for posts, whole or by time window.
@@ -58,6 +66,25 @@ def topics(posts: Any, index: Path | None, follow: bool, state: Path | None, fin
         raise click.UsageError("--state and --finish need --follow.")
     else:
         print_timeline(open_index(index).timeline(posts, **given).tables, wanted)
+
+
+@click.command()
+@posts_argument
+@index_option
+@background_option
+@threads_option
+@format_option
+@scheduler_option
+@reading_options
+def links(posts: Any, index: Path | None, format: str, **given: Any) -> None:
+    """List the names and concepts in each post, with the article that each stands for."""
+    from boun_ti.api.index import open_index
+
+    opened = open_index(index)
+    tables, account = opened.link_tables(posts, **given)
+    print_notes(account.lines(opened.language))
+    for number, rows in enumerate(tables):
+        print_rows(rows.drop(["url"] if format == "table" else []), format, first=not number)
 
 
 @click.command()

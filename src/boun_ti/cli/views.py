@@ -118,7 +118,8 @@ def evaluate(labels: tuple[Path, ...], format: str) -> None:
 def _timeline(source: Any, folder: Path | None, given: dict[str, Any]) -> Any:
     from boun_ti.index.reader import open_stored
     from boun_ti.topics.options import TopicOptions
-    from boun_ti.topics.timeline import RankedTimeline, read_windows
+    from boun_ti.topics.timeline import RankedTimeline
+    from boun_ti.topics.windows import read_windows
     from boun_ti.views.event import check_window_count
 
     options, index = TopicOptions(**given), open_stored(folder)

@@ -91,6 +91,17 @@ def _save(background: Background, path: PathLike) -> None:
         )
 
 
+def background_for(language: Language, path: PathLike) -> Background:
+    """Load a background to use with an index in this language."""
+    background = load_background(path)
+    if background.language != language:
+        raise InputError(
+            f"{path} counts words as in {background.language.code}, but the index is in {language.code}. "
+            "Make it again with --index."
+        )
+    return background
+
+
 def load_background(path: PathLike) -> Background:
     try:
         status = Path(path).expanduser().stat()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,9 @@ from boun_ti.text.strings import Strings
 from boun_ti.text.tokens import Tokens
 from boun_ti.text.vocabulary import Vocabulary
 
+if TYPE_CHECKING:
+    from boun_ti.text.counting import Fingerprints
+
 PostNumbers = NDArray[np.integer[Any]]
 
 
@@ -28,7 +31,7 @@ class Piece:
 
     posts: PostBatch
     tokens: Tokens
-    fingerprints: NDArray[np.uint64]
+    fingerprints: Fingerprints
 
     @classmethod
     def of(cls, posts: PostBatch, language: Language) -> Piece:
@@ -40,7 +43,11 @@ class Piece:
 
 
 class Corpus:
-    """Posts are numbered from 0 in the order read. `groups` index `group_names`, which are sorted, or are None."""
+    """Posts are numbered from 0 in the order read. `groups` index `group_names`, which are sorted, or are None.
+
+    Posts with one of the `fingerprints` have the same terms. Those with one of the `wordings` also write them alike,
+    and those with one of the `voices` are near copies, which differ at most in mentions and numbers.
+    """
 
     def __init__(
         self, pieces: Iterable[Piece], language: Language, account: Account, inputs: Sequence[Path] = ()
@@ -64,7 +71,9 @@ class Corpus:
                 groups.append(names.add(posts.groups))
         self.times: NDArray[np.int64] = _joined(times, np.int64)
         self.rows: NDArray[np.int64] = _joined(rows, np.int64)
-        self.fingerprints: NDArray[np.uint64] = _joined(fingerprints, np.uint64)
+        self.wordings, self.fingerprints, self.voices = (
+            _joined([piece[kind] for piece in fingerprints], np.uint64) for kind in range(3)
+        )
         self.group_names, numbers = merge_spellings(names.strings.tolist(), _joined(groups, np.uint32))
         self.groups: NDArray[np.int32] | None = numbers if self.group_names else None
 

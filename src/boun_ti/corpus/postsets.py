@@ -66,10 +66,10 @@ def in_batches(corpus: Corpus, sets: Iterable[PostNumbers]) -> Iterator[PostSets
 
 
 def distinct_posts(corpus: Corpus, posts: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Return the first post with each text, in the order given."""
-    return posts[np.sort(np.unique(corpus.fingerprints[posts], return_index=True)[1])]
+    """Return the first post with each voice, in the order given."""
+    return posts[np.sort(np.unique(corpus.voices[posts], return_index=True)[1])]
 
 
 def count_distinct(corpus: Corpus, posts: NDArray[np.int64]) -> int:
-    fingerprints = np.sort(corpus.fingerprints[posts])
-    return len(posts) - int(np.count_nonzero(fingerprints[1:] == fingerprints[:-1]))
+    voices = np.sort(corpus.voices[posts])
+    return len(posts) - int(np.count_nonzero(voices[1:] == voices[:-1]))

@@ -1,39 +1,45 @@
 """What each burst of a hashtag stood for."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 
 import numpy as np
 import polars as pl
 
 from boun_ti.corpus.corpus import Corpus
-from boun_ti.hashtags.candidates import CandidateFinder
+from boun_ti.hashtags.candidates import CandidateFinder, linked_candidates
 from boun_ti.hashtags.mentions import Scored
 from boun_ti.hashtags.options import HashtagOptions
 from boun_ti.hashtags.prominence import SIMILARITIES, Ranking, rank_entities
 from boun_ti.hashtags.signals import Signals, gather_signals
-from boun_ti.hashtags.trending import Trends, find_trends, hashtag_term, with_times
+from boun_ti.hashtags.trending import Burst, Trends, find_trends, hashtag_term, with_times
 from boun_ti.index.reader import StoredIndex
+from boun_ti.linking.links import Links, link_corpus
 from boun_ti.posts.account import Account
 from boun_ti.progress import progress
 from boun_ti.text.languages import spell
 from boun_ti.topics.articles import describe_articles
 from boun_ti.topics.options import TopicOptions
-from boun_ti.topics.rank import rank_sets
+from boun_ti.topics.rank import SCHEMA, rank_sets
 
+RANKED_AS_TOPICS = "default", "cosine"
 TOPIC_CANDIDATES = 30
+# A burst whose best title is less sure than this gets none.
+LEAST_CONFIDENCE = 0.25
 ONLINE_CANDIDATES = 10
 
 
 @dataclass(frozen=True, eq=False)
 class Annotations:
-    """`rankings` and `signals` have an entry for each burst of `trends`."""
+    """`rankings`, `signals` and `topics` have an entry for each burst of `trends`."""
 
     index: StoredIndex
     trends: Trends
     rankings: list[Ranking]
     signals: list[Signals]
+    topics: list[pl.DataFrame]
     account: Account
 
     @cached_property
@@ -47,6 +53,8 @@ class Annotations:
 
         entities = column("article", [ranking.entities for ranking in self.rankings]).cast(pl.Int64)
         described = describe_articles(self.index, entities)
+        found = pl.DataFrame({"set": bursts, "article": entities.cast(pl.UInt32)})
+        listed = pl.concat([SCHEMA.to_frame(), *(rows.select(SCHEMA.names()) for rows in self.topics)])
         return self.trends.rows.select("hashtag", "burst_start", "burst_end", "posts")[bursts].with_columns(
             column("rank", [np.arange(size) + 1 for size in sizes]).cast(pl.Int64),
             described["title"],
@@ -54,6 +62,7 @@ class Annotations:
             *described.drop("title"),
             *(column(name, [ranking.similarities[name] for ranking in self.rankings]) for name in SIMILARITIES),
             pl.Series("signals", list(map(_in_words, self.rankings, self.signals)), pl.String).gather(bursts),
+            found.join(listed, ["set", "article"], "left", maintain_order="left")["confidence"],
         )
 
     @cached_property
@@ -115,40 +124,54 @@ class Annotations:
         return self.trends.rows.select("hashtag", "burst_start")[rows["burst"]].hstack(rows.drop("burst"))
 
 
-def annotate_hashtags(index: StoredIndex, corpus: Corpus, options: HashtagOptions) -> Annotations:
+def annotate_hashtags(
+    index: StoredIndex, corpus: Corpus, options: HashtagOptions, links: Links | None = None
+) -> Annotations:
     """Rank entities for each burst: of the hashtags that the options name, or else of all that trend."""
     trends, method = find_trends(corpus, options), options.method_name
-    topics = _rank_topics(index, corpus, trends)
-    finder, nothing = CandidateFinder(index, corpus, options.top, by_idf=method == "default"), np.empty(0, np.int64)
+    linked = cache(lambda: links or link_corpus(index, corpus, None, options.threads))
+    listed = rank_bursts(index, corpus, trends.bursts, options, linked)
+    topics = [
+        Scored(rows["article"].to_numpy().astype(np.int64), rows["score"].to_numpy().astype(np.float64))
+        for rows in listed
+    ]
+    finder, candidates = cache(lambda: CandidateFinder(index, corpus, options.top)), []
     with progress("Finding entities", len(topics), " bursts") as bar:
-        candidates = []
-        for burst, topic in zip(trends.bursts, topics, strict=True):
-            candidates.append(finder.find(burst, nothing if topic is None else topic.articles))
+        for burst, rows, topic in zip(trends.bursts, listed, topics, strict=True):
+            candidates.append(
+                linked_candidates(linked(), burst, rows)
+                if method == "default"
+                else finder().find(burst, topic.articles)
+            )
             bar.update()
 
-    watched = [some.entities if options.pageviews or options.edits else nothing for some in candidates]
+    watched = [some.entities[: None if options.pageviews or options.edits else 0] for some in candidates]
     if options.online:  # Calls are dear, so they go to the entities that lead without them.
         watched = [
-            rank_entities(index, some, topic, Signals(), "default", ONLINE_CANDIDATES).entities
+            Scored(some.entities, topic.of(some.entities) if len(topic.articles) else some.mentions).best(
+                ONLINE_CANDIDATES
+            )
             for some, topic in zip(candidates, topics, strict=True)
         ]
     signals = gather_signals(index, trends, watched)
+    scored = topics if method in RANKED_AS_TOPICS else [None] * len(topics)
     rankings = [
-        rank_entities(index, *each, method, options.top) for each in zip(candidates, topics, signals, strict=True)
+        rank_entities(index, *each, method, options.top) for each in zip(candidates, scored, signals, strict=True)
     ]
-    return Annotations(index, trends, rankings, signals, corpus.account)
+    return Annotations(index, trends, rankings, signals, listed, corpus.account)
 
 
-def _rank_topics(index: StoredIndex, corpus: Corpus, trends: Trends) -> list[Scored | None]:
-    """Return the topic ranking of each burst's posts, for the methods that use one."""
-    options = trends.options
-    if options.method_name not in ("default", "cosine"):
-        return [None] * len(trends.bursts)
-    asked = TopicOptions(top=max(TOPIC_CANDIDATES, options.top), method=options.method_name, threads=options.threads)
-    ranked = rank_sets(index, corpus, [burst.posts for burst in trends.bursts], asked, len(trends.bursts))
-    ends = np.searchsorted(ranked["set"].to_numpy(), np.arange(len(trends.bursts) + 1)).tolist()
-    articles, scores = ranked["article"].to_numpy().astype(np.int64), ranked["score"].to_numpy().astype(np.float64)
-    return [Scored(articles[start:end], scores[start:end]) for start, end in pairwise(ends)]
+def rank_bursts(
+    index: StoredIndex, corpus: Corpus, bursts: list[Burst], options: HashtagOptions, links: Callable[[], Links]
+) -> list[pl.DataFrame]:
+    """Return the topic ranking of each burst's posts, for the methods that use one. The default gives no guess."""
+    method, ranked = options.method_name, SCHEMA.to_frame()
+    if method in RANKED_AS_TOPICS and bursts:
+        asked = TopicOptions(top=max(TOPIC_CANDIDATES, options.top), method=method, threads=options.threads)
+        ranked = rank_sets(index, corpus, [burst.posts for burst in bursts], asked, links, len(bursts))
+        ranked = ranked.filter(pl.col("confidence") >= LEAST_CONFIDENCE) if method == "default" else ranked
+    ends = np.searchsorted(ranked["set"].to_numpy(), np.arange(len(bursts) + 1)).tolist()
+    return [ranked[start:end] for start, end in pairwise(ends)]
 
 
 def _in_words(ranking: Ranking, signals: Signals) -> str:

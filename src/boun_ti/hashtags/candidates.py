@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from boun_ti.corpus.corpus import Corpus
@@ -11,14 +12,15 @@ from boun_ti.corpus.sample import sample_posts
 from boun_ti.hashtags.context import Words
 from boun_ti.hashtags.mentions import Phrases, Scored, find_phrases, mention_similarity
 from boun_ti.hashtags.trending import Burst
-from boun_ti.index.links import Links
+from boun_ti.index import links as graph
 from boun_ti.index.reader import StoredIndex
+from boun_ti.linking.links import Links
+from boun_ti.linking.spelling import common_words, split_tags
 from boun_ti.text.counting import count_terms
 from boun_ti.text.ragged import offsets_of, row_of_each
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokenizer import tokenize
 from boun_ti.text.tokens import CAPITAL, HASHTAG, STOP, Tokens
-from boun_ti.topics.forms import forms_of
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -39,14 +41,24 @@ class Candidates:
     entities: Integers
     mentions: Floats
     words: Words
-    is_foreign: bool
+
+
+def linked_candidates(links: Links, burst: Burst, listed: pl.DataFrame) -> Candidates:
+    """Return the rows that the default ranking lists for a burst. Their mention similarity is their share."""
+    listed = listed.sort("article")
+    terms = links.terms(links.wordings[sample_posts(links.corpus, burst.posts, MOST_POSTS)])
+    counts = terms.sums(np.arange(len(terms)), offsets_of([len(terms)]), threads=1)
+    words = Words.of(links.index, counts.terms.astype(np.int64), counts.weights)
+    return Candidates(
+        listed["article"].to_numpy().astype(np.int64), listed["supporting"].to_numpy() / len(burst.posts), words
+    )
 
 
 class CandidateFinder:
-    """`by_idf` weighs a phrase by its rarity as well as by its frequency. At least `top` entities are sought."""
+    """Finds candidates as the slides do, by commonness. At least `top` entities are sought."""
 
-    def __init__(self, index: StoredIndex, corpus: Corpus, top: int, by_idf: bool) -> None:
-        self._index, self._corpus, self._top, self._by_idf = index, corpus, top, by_idf
+    def __init__(self, index: StoredIndex, corpus: Corpus, top: int) -> None:
+        self._index, self._corpus, self._top = index, corpus, top
         self._terms = index.term_ids(corpus.vocabulary)
         self._foreign = ForeignWords(corpus.vocabulary, corpus.language)
 
@@ -61,21 +73,20 @@ class CandidateFinder:
         neighbours = _neighbours(self._index.links, named[:SEEDS], mentions.of(named[:SEEDS]), named)
         entities = np.unique(np.concatenate([named, neighbours, others]))
         counts = count_terms(tokens, offsets_of([len(tokens)]))
-        words = Words.of(self._index, self._terms[counts.terms], counts.counts)
-        return Candidates(entities, mentions.of(entities), words, is_foreign)
+        return Candidates(
+            entities, mentions.of(entities), Words.of(self._index, self._terms[counts.terms], counts.counts)
+        )
 
     def _mentions(self, hashtag: str, tokens: Tokens, is_foreign: bool) -> Scored:
         index, may_stand_alone = self._index, _sizes(tokens) > 1
         if is_foreign:  # A word in small letters that matches a title is a false friend, as the Spanish "dice" is.
             may_stand_alone &= tokens.flags & (CAPITAL | HASHTAG) > 0
-        found = (
-            find_phrases(index.lexicon, tokens, _idf(index, self._terms[tokens.ids]), may_stand_alone),
-            _own_phrases(index, hashtag),
+        found = find_phrases(index.lexicon, tokens, may_stand_alone), _own_phrases(index, hashtag)
+        ids, shares = (
+            np.concatenate([phrases.ids for phrases in found]),
+            np.concatenate([phrases.shares for phrases in found]),
         )
-        weights = [phrases.shares * (phrases.idf if self._by_idf else 1) for phrases in found]
-        return mention_similarity(
-            index.lexicon, np.concatenate([phrases.ids for phrases in found]), np.concatenate(weights)
-        )
+        return mention_similarity(index.lexicon, ids, shares)
 
 
 def _own_phrases(index: StoredIndex, hashtag: str) -> Phrases:
@@ -83,18 +94,15 @@ def _own_phrases(index: StoredIndex, hashtag: str) -> Phrases:
 
     A hashtag that spells one name, as #BostonMarathon does, names it in every post. Other words count for less.
     """
-    _, terms = forms_of(index).split(Strings.of([hashtag]), threads=1)
-    words = " ".join("," if term < 0 else index.vocabulary.strings[term] for term in terms.tolist())
-    own = tokenize(Strings.of([words, hashtag]), index.language)
+    pieces, _ = split_tags(Strings.of([hashtag]), [common_words(index)], threads=1)
+    own = tokenize(Strings.of([" ".join(pieces.tolist()), hashtag]), index.language)
     spelt, joined = index.lexicon.find(own)
     own = own.take(np.array([0] * bool(joined < 0), np.int64))  # The posts' own phrases cover a one-word name.
-    idf = _idf(index, index.term_ids(own.vocabulary)[own.ids])
-    parts = find_phrases(index.lexicon, own, idf, _sizes(own) >= SHORTEST_OWN_WORD)
-    is_one_name = (parts.ids == spelt) & (terms >= 0).all()
-    return replace(parts, shares=np.where(is_one_name, 1, OWN_WORDS_SHARE))
+    parts = find_phrases(index.lexicon, own, _sizes(own) >= SHORTEST_OWN_WORD)
+    return replace(parts, shares=np.where(parts.ids == spelt, 1, OWN_WORDS_SHARE))
 
 
-def _neighbours(links: Links, seeds: Integers, weights: Floats, known: Integers) -> Integers:
+def _neighbours(links: graph.Links, seeds: Integers, weights: Floats, known: Integers) -> Integers:
     """Return the new articles that the seeds link with most. A seed's weight is thinned by its number of links."""
     is_specific = links.in_degrees(seeds) <= MOST_LINKS
     articles, votes = [], []
@@ -112,7 +120,3 @@ def _sizes(tokens: Tokens) -> Integers:
     """Return each token's length in bytes."""
     offsets = tokens.vocabulary.strings.offsets
     return offsets[tokens.ids + 1] - offsets[tokens.ids]
-
-
-def _idf(index: StoredIndex, terms: Integers) -> Floats:
-    return np.where(terms >= 0, index.idf[terms], 0).astype(np.float64)

@@ -30,7 +30,7 @@ class Words:
     total: float
 
     @classmethod
-    def of(cls, index: StoredIndex, terms: Integers, counts: NDArray[np.uint32] | Integers) -> "Words":
+    def of(cls, index: StoredIndex, terms: Integers, counts: NDArray[np.number]) -> "Words":
         """Keep the terms that some article holds. -1 stands for a term with no id."""
         kept = np.flatnonzero(terms >= 0)
         kept = kept[index.document_frequencies[terms[kept]] > 0]

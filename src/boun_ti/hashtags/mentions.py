@@ -21,11 +21,10 @@ LINKS_TO_NOTHING = 1  # "last night" is seldom the film, even where no other pag
 
 @dataclass(frozen=True, eq=False)
 class Phrases:
-    """Phrases of the lexicon, with the share of posts that hold each, and the summed idf of its words."""
+    """Phrases of the lexicon, with the share of posts that hold each."""
 
     ids: Integers
     shares: Floats
-    idf: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,15 +50,13 @@ class Scored:
         return scores
 
 
-def find_phrases(lexicon: Lexicon, tokens: Tokens, idf: Floats, may_stand_alone: NDArray[np.bool_]) -> Phrases:
-    """Return the phrases that may be names. `idf` and `may_stand_alone` have a value for each token."""
+def find_phrases(lexicon: Lexicon, tokens: Tokens, may_stand_alone: NDArray[np.bool_]) -> Phrases:
+    """Return the phrases that may be names. `may_stand_alone` has a value for each token."""
     matches = _plausible(lexicon.match(tokens, LONGEST_PHRASE), tokens.flags, may_stand_alone)
     posts = np.searchsorted(tokens.offsets, matches.starts, "right") - 1
     once_a_post = np.unique(matches.phrases * len(tokens) + posts, return_index=True)[1]
-    ids, firsts, holders = np.unique(matches.phrases[once_a_post], return_index=True, return_counts=True)
-    starts, lengths = matches.starts[once_a_post[firsts]], matches.lengths[once_a_post[firsts]]
-    running_idf = np.append(0, np.cumsum(np.where(tokens.flags & STOP, 0, idf)))
-    return Phrases(ids, holders / max(len(tokens), 1), running_idf[starts + lengths] - running_idf[starts])
+    ids, holders = np.unique(matches.phrases[once_a_post], return_counts=True)
+    return Phrases(ids, holders / max(len(tokens), 1))
 
 
 def mention_similarity(lexicon: Lexicon, phrases: Integers, weights: Floats) -> Scored:

@@ -17,7 +17,7 @@ Floats = NDArray[np.float64]
 
 SIMILARITIES = ("mentions", "context", "attention", "topic")
 ALONE = {"m": "mentions", "c": "context", "t": "attention", "cosine": "topic"}
-DEFAULT_WEIGHTS = {"mentions": 1, "context": 2, "attention": 2, "topic": 4}
+DEFAULT_WEIGHTS = {"context": 2, "attention": 2, "topic": 4}
 FLOOR = 0.1  # of the best candidate's value, so that no one signal has a veto
 
 
@@ -35,8 +35,7 @@ def rank_entities(
     index: StoredIndex, candidates: Candidates, topic: Scored | None, signals: Signals, method: str, top: int
 ) -> Ranking:
     context, shares_a_term = context_similarity(index, candidates.words, candidates.entities, signals.edits)
-    by_names = method == "default" and candidates.is_foreign  # Names carry over between languages; other words do not.
-    kept = shares_a_term & (candidates.mentions > 0) if by_names else shares_a_term
+    kept = shares_a_term | (method == "default")
     entities = candidates.entities[kept]
     attention, unmoved = _attention(entities, signals)
     similarities = {
@@ -46,8 +45,12 @@ def rank_entities(
         "topic": np.full(len(entities), np.nan) if topic is None else topic.of(entities),
     }
     usable = {name: values for name, values in similarities.items() if (values > 0).any()}
-    if by_names:
-        usable = {name: values for name, values in usable.items() if name in ("mentions", "attention")}
+    if method == "default":  # The topic's score has already weighed the mentions, and the article as it stood.
+        usable = {
+            name: values
+            for name, values in usable.items()
+            if name in DEFAULT_WEIGHTS and (name != "context" or signals.edits)
+        }
     if method in ALONE:
         scores, weights = similarities[ALONE[method]], {ALONE[method]: 1.0}
     elif not usable:

@@ -17,6 +17,9 @@ from boun_ti.index.folder import claimed, flush, index_folder, is_index_file, ne
 from boun_ti.index.fulltext import FULLTEXT, FULLTEXT_CHECKSUMS
 from boun_ti.index.manifest import Manifest, digest_of
 from boun_ti.index.merge import Merge, NothingToIndex, merge
+from boun_ti.index.names.source import Source
+from boun_ti.index.names.table import NAMES
+from boun_ti.index.names.writing import write_names
 from boun_ti.index.options import BuildOptions
 from boun_ti.index.shard_jobs import ShardLike, bundled, digest_shards, source_name
 from boun_ti.progress import log
@@ -112,9 +115,12 @@ def _write(
     threads = thread_count(options.threads)
     counts = merge(Merge(paths, sources, site.language, wordnet, draft, draft.parent, threads), workers)
 
+    write_names(Source(draft, site, counts), draft, draft.parent, threads)
+
     arrays, tantivy_files = _seal_all(draft)
-    # Tantivy names its files at random, so they are no part of the fingerprint.
-    fingerprint = digest_of([site.to_json(), arrays])
+    # Tantivy names its files at random, and the names follow from the rest, so neither is part of the fingerprint.
+    content = {name: checksum for name, checksum in arrays.items() if not name.startswith(NAMES)}
+    fingerprint = digest_of([site.to_json(), content])
     (draft / FULLTEXT_CHECKSUMS).write_text(json.dumps(tantivy_files), "utf-8")
     files = {**arrays, FULLTEXT_CHECKSUMS: _seal(draft / FULLTEXT_CHECKSUMS)}
     built = datetime.now(UTC).isoformat(timespec="seconds")

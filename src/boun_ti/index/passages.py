@@ -1,12 +1,14 @@
 """Each article's tokens in order, by section."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from boun_ti import _core
 from boun_ti.cluster import Workers
 from boun_ti.index.arrays import ArrayAppender, array_path, damaged
 from boun_ti.index.columns import OffsetsAppender, Rows, RowsAppender, checked_positions, load_offsets, load_strings
@@ -14,8 +16,10 @@ from boun_ti.index.packing import renumber, unpack
 from boun_ti.index.parts import PlacedPart
 from boun_ti.index.terms import StoredTerms
 from boun_ti.text.ragged import Offsets, positions_of
+from boun_ti.text.sparse import SparseRows
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokens import Tokens
+from boun_ti.threads import thread_count
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +29,17 @@ class Sections:
     offsets: Offsets
     headings: Strings
     tokens: Tokens  # a section's heading, then its text
+
+
+@dataclass(frozen=True, eq=False)
+class Weighing:
+    """How tokens become a vector. The first `lead` of them count `lead_weight` times."""
+
+    stop_words: int
+    heads: NDArray[np.uint32]  # the form that each of the commonest terms counts as
+    idf: NDArray[np.float32]
+    lead: int
+    lead_weight: float
 
 
 class Passages:
@@ -44,6 +59,25 @@ class Passages:
         places, offsets = self._places(articles)
         tokens = self._tokens(places)
         return Tokens(tokens.vocabulary, tokens.ids, tokens.flags, tokens.offsets[offsets])
+
+    def openings(self, articles: Rows, most: int) -> Tokens:
+        """Return a row for each article, with no more than its first tokens."""
+        with self._reading(articles) as packed:
+            return self._terms.tokens(self._packed.path, *_core.read_openings(*packed, most))
+
+    def profiles(self, articles: Rows, most: int, weighing: Weighing, threads: int | None) -> SparseRows:
+        """Return a unit vector of each article's first tokens: the square root of each term's count, times its idf."""
+        with self._reading(articles) as packed:
+            return SparseRows(*_core.weigh_openings(*packed, most, weighing, thread_count(threads)))
+
+    @contextmanager
+    def _reading(self, articles: Rows) -> Iterator[tuple[NDArray[np.uint8], Offsets, Offsets]]:
+        """Give the packed tokens, and where each article's start and end."""
+        firsts, ends = self._section_offsets[:-1][articles], self._section_offsets[1:][articles]
+        try:
+            yield self._packed.data, self._packed.offsets[firsts], self._packed.offsets[ends]
+        except IndexError as error:
+            raise damaged(self._packed.path, error) from error
 
     def _places(self, articles: Rows) -> tuple[NDArray[np.int64], Offsets]:
         path = array_path(self._folder, "article_sections.offsets")

@@ -21,6 +21,7 @@ from boun_ti.index.fulltext import FULLTEXT_CHECKSUMS, Fulltext
 from boun_ti.index.lexicon import Lexicon
 from boun_ti.index.links import Links
 from boun_ti.index.manifest import MANIFEST, VERSION, Manifest, read_manifest
+from boun_ti.index.names.table import NAMES, Names
 from boun_ti.index.passages import Passages
 from boun_ti.index.terms import StoredTerms
 from boun_ti.index.titles import Titles
@@ -120,6 +121,15 @@ class StoredIndex:
     @cached_property
     def lexicon(self) -> Lexicon:
         return Lexicon(self._build, self._terms, len(self))
+
+    @cached_property
+    def names(self) -> Names:
+        """What the linker looks up. For an index that lacks it, the first use works it out."""
+        if any(name.startswith(NAMES) for name in self.manifest.files):
+            return Names(self._build, len(self))
+        from boun_ti.index.names.cache import cached_names
+
+        return cached_names(self._build, self.manifest)
 
     @cached_property
     def links(self) -> Links:

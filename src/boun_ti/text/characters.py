@@ -1,5 +1,6 @@
 """What each Unicode character is to the tokenizer, and how it folds."""
 
+import re
 import threading
 import unicodedata
 from functools import cache
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from boun_ti.text.languages import Language
 
 UNKNOWN, LETTER, CAPITAL_LETTER, MARK, IGNORED, SPACE, HYPHEN, BREAK = range(8)
-APOSTROPHE, DOT, HASH, AT, UNDERSCORE, ELLIPSIS = range(8, 14)
+APOSTROPHE, DOT, HASH, AT, UNDERSCORE, ELLIPSIS, EMOJI_STYLE = range(8, 15)
 
 # An entry is kind | length << 4 | start << 8, where the last two place the folded bytes.
 KIND_BITS, LENGTH_SHIFT, START_SHIFT = 15, 4, 8
@@ -30,7 +31,10 @@ SIGNS = {
     "…": ELLIPSIS,
     "\u200b": SPACE,
     "\u0640": IGNORED,  # the Arabic tatweel only stretches a word
+    "\u2139": BREAK,  # the information sign is a letter to Unicode, and an emoji to everyone else
+    "\ufe0f": EMOJI_STYLE,
 }
+_ORNAMENTAL = re.compile(r"(?:NEGATIVE )?(?:CIRCLED|SQUARED) LATIN \w+ LETTER (\w)|LATIN LETTER SMALL CAPITAL (\w)")
 
 
 class Characters:
@@ -61,6 +65,9 @@ class Characters:
 def _classify(character: str, language: Language) -> tuple[int, bytes]:
     if character in SIGNS:
         return SIGNS[character], b""
+    # Some alphabets have small capitals as letters of their own, but none of a language that has a word list here.
+    if (ornamental := _ORNAMENTAL.fullmatch(unicodedata.name(character, ""))) and len(language.stop_words) > 1:
+        return LETTER, (ornamental[1] or ornamental[2]).lower().encode()
     category = unicodedata.category(character)
     if category == "Cf" or "\ufe00" <= character <= "\ufe0f":
         return IGNORED, b""

@@ -1,19 +1,29 @@
 """Numba kernels that count terms and recognise repeated texts."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
 from boun_ti.text.counts import Counts
-from boun_ti.text.jit import kernel, read_only
+from boun_ti.text.jit import inlined, kernel, read_only
 from boun_ti.text.ragged import Offsets
 from boun_ti.text.strings import Strings
-from boun_ti.text.tokens import MENTION, UNCOUNTED, Tokens
+from boun_ti.text.tokens import AFTER_BREAK, MENTION, UNCOUNTED, Tokens
 from boun_ti.text.vocabulary import hash_strings
 
 Ids = NDArray[np.uint32]
 Hashes = NDArray[np.uint64]
 
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Fingerprints(NamedTuple):
+    """Three hashes of each text, from the finest to the coarsest. None takes in a link or a leading `RT @name`."""
+
+    wordings: Hashes  # its terms, with their capitals and punctuation
+    texts: Hashes  # its terms
+    voices: Hashes  # its terms, but for mentions and numbers
 
 
 def count_terms(tokens: Tokens, boundaries: Offsets | None = None) -> Counts:
@@ -29,18 +39,17 @@ def count_terms(tokens: Tokens, boundaries: Offsets | None = None) -> Counts:
     return Counts(offsets, terms[: offsets[-1]], counts[: offsets[-1]])
 
 
-def fingerprint_texts(texts: Strings, tokens: Tokens) -> Hashes:
-    """Hash each text's terms in order, after any `RT @name`, so that a repost hashes as its original does.
-
-    A text with no terms, such as a lone link or emoji, is hashed as it stands.
-    """
-    fingerprints = np.empty(len(tokens), np.uint64)
-    repost_mark = int(tokens.vocabulary.find(Strings.of(["rt"]))[0])
+def fingerprint_texts(texts: Strings, tokens: Tokens) -> Fingerprints:
+    """A text with no terms, such as a lone link or emoji, is hashed as it stands."""
+    hashes, terms = np.empty((3, len(tokens)), np.uint64), tokens.vocabulary.strings
     columns = read_only(tokens.ids), read_only(tokens.flags), read_only(tokens.offsets)
-    _fingerprint(*columns, hash_strings(tokens.vocabulary.strings), repost_mark, fingerprints)
-    wordless = np.flatnonzero(fingerprints == 0)
-    fingerprints[wordless] = hash_strings(texts.take(wordless))
-    return fingerprints
+    _fingerprint(*columns, tokens.repost_marks(), hash_strings(terms), terms.are_numbers(), hashes)
+    found = Fingerprints(*hashes)
+    wordless = np.flatnonzero(found.texts == 0)
+    found.texts[wordless] = hash_strings(texts.take(wordless))
+    for others in found.wordings, found.voices:
+        np.copyto(others, found.texts, where=others == 0)
+    return found
 
 
 @kernel
@@ -64,13 +73,25 @@ def _count(
 
 @kernel
 def _fingerprint(
-    ids: Ids, flags: NDArray[np.uint8], offsets: Offsets, hashes: Hashes, repost_mark: int, fingerprints: Hashes
+    ids: Ids,
+    flags: NDArray[np.uint8],
+    offsets: Offsets,
+    skipped: Offsets,
+    hashes: Hashes,
+    is_number: NDArray[np.bool_],
+    fingerprints: Hashes,
 ) -> None:
-    for row in range(len(fingerprints)):
-        start, end = offsets[row], offsets[row + 1]
-        while start + 1 < end and ids[start] == repost_mark and flags[start + 1] & MENTION:
-            start += 2
-        fingerprint = np.uint64(0)
-        for at in range(start, end):
-            fingerprint = (fingerprint ^ fingerprint >> np.uint64(32) ^ hashes[ids[np.uint64(at)]]) * MULTIPLIER
-        fingerprints[row] = fingerprint
+    for row in range(len(skipped)):
+        start = offsets[row] + skipped[row]
+        wording = text = voice = np.uint64(0)
+        for at in range(start, offsets[row + 1]):
+            term, flag = ids[np.uint64(at)], flags[np.uint64(at)]
+            wording = _mixed(wording, hashes[term] + np.uint64(flag | AFTER_BREAK * (at == start)))
+            text = _mixed(text, hashes[term])
+            voice = voice if flag & MENTION or is_number[term] else _mixed(voice, hashes[term])
+        fingerprints[0, row], fingerprints[1, row], fingerprints[2, row] = wording, text, voice
+
+
+@inlined
+def _mixed(state: np.uint64, value: np.uint64) -> np.uint64:
+    return (state ^ state >> np.uint64(32) ^ value) * MULTIPLIER

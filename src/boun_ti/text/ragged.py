@@ -27,9 +27,7 @@ def row_of_each(offsets: Offsets) -> NDArray[np.int64]:
 def positions_of(offsets: Offsets, rows: NDArray[np.integer[Any]]) -> tuple[NDArray[np.int64], Offsets]:
     """Return the flat positions of the chosen rows, and the rows' offsets among those positions."""
     starts = offsets[:-1][rows]
-    lengths = offsets[1:][rows] - starts
-    chosen = offsets_of(lengths)
-    return np.repeat(starts - chosen[:-1], lengths) + np.arange(chosen[-1]), chosen
+    return spans_of(starts, offsets[1:][rows] - starts)
 
 
 def take_rows(
@@ -56,6 +54,38 @@ def copy_rows(
 
 def row_heads(offsets: Offsets, most: int) -> tuple[NDArray[np.int64], Offsets]:
     """Return the places of up to `most` items from the start of each row, and the offsets of those shorter rows."""
-    sizes = np.minimum(np.diff(offsets), most)
-    bounds = offsets_of(sizes)
-    return np.repeat(offsets[:-1] - bounds[:-1], sizes) + np.arange(bounds[-1]), bounds
+    return spans_of(offsets[:-1], np.minimum(np.diff(offsets), most))
+
+
+def row_sums(values: NDArray[Any], offsets: Offsets) -> NDArray[np.float64]:
+    return np.bincount(row_of_each(offsets), values, len(offsets) - 1).astype(np.float64, copy=False)
+
+
+def row_maxima(values: NDArray[Any], offsets: Offsets, empty: float = 0) -> NDArray[Any]:
+    """Return each row's greatest value that is not NaN, or `empty` for a row of no values."""
+    maxima, filled = np.full(len(offsets) - 1, empty, values.dtype), np.flatnonzero(np.diff(offsets))
+    maxima[filled] = np.fmax.reduceat(values, offsets[filled])
+    return maxima
+
+
+def places_in_rows(offsets: Offsets) -> NDArray[np.int64]:
+    """Return each flat position's place within its row."""
+    return np.arange(offsets[-1]) - np.repeat(offsets[:-1], np.diff(offsets))
+
+
+def spans_of(starts: NDArray[np.int64], lengths: NDArray[np.int64]) -> tuple[NDArray[np.int64], Offsets]:
+    """Return the flat positions of some stretches, and the stretches' offsets among those positions."""
+    offsets = offsets_of(lengths)
+    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1]), offsets
+
+
+def renumbered(values: NDArray[Any], limit: int) -> tuple[NDArray[np.int64], NDArray[np.uint32]]:
+    """Return the distinct values, which lie below `limit`, in ascending order, and each value's place among them."""
+    if limit > 16 * len(values):
+        distinct, inverse = np.unique(values, return_inverse=True)
+        return distinct.astype(np.int64), inverse.astype(np.uint32)
+    is_held, places = np.zeros(limit, np.bool_), np.empty(limit, np.uint32)
+    is_held[values] = True
+    distinct = np.flatnonzero(is_held)
+    places[distinct] = np.arange(len(distinct))
+    return distinct, places.take(values)

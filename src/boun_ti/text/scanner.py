@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from boun_ti.text import characters as kinds
 from boun_ti.text.jit import inlined, kernel
 from boun_ti.text.languages import Apostrophe
-from boun_ti.text.tokens import AFTER_BREAK, CAPITAL, HASHTAG, MENTION
+from boun_ti.text.tokens import AFTER_BREAK, CAPITAL, CASHTAG, HASHTAG, MENTION, PLUSES, SHARP, SIGN, UPPER
 
 Bytes = NDArray[np.uint8]
 Integers = NDArray[np.int64]
@@ -14,9 +14,9 @@ Integers = NDArray[np.int64]
 LONGEST_TERM = 240  # bytes; the rest of a longer word is left out
 LONGEST_HOST = 80
 LONGEST_ENTITY = 32
-REPLACEMENT = 0xFFFD
+REPLACEMENT, MUSICAL_SHARP = 0xFFFD, 0x266F
 ENGLISH, STARTS_SUFFIX = int(Apostrophe.ENGLISH), int(Apostrophe.STARTS_SUFFIX)
-AMPERSAND, COLON, DOT, HASH, SEMICOLON, SLASH, AT, HYPHEN, LESS, GREATER, SPACE = b"&:.#;/@-<> "
+AMPERSAND, COLON, DOT, HASH, SEMICOLON, SLASH, AT, HYPHEN, LESS, GREATER, SPACE, DOLLAR, PLUS = b"&:.#;/@-<> $+"
 HTTPS, HTTP, WWW, N, S, M, D, T, RE, VE, LL = (
     int.from_bytes(word) for word in b"https http www n s m d t re ve ll".split()
 )
@@ -139,8 +139,11 @@ def scan(
     flags: Bytes,
     text_ends: Integers,
     unknown_pages: Bytes,
+    spans: Integers,
 ) -> int:
-    """Write each text's tokens to the last five arrays, and return how many there are.
+    """Write each text's tokens to the last six arrays, and return how many there are.
+
+    `spans`, unless it is empty, gets the place in `data` of each token's first byte, and that after its last.
 
     Where it marks a page of characters as unknown, the caller must fill that page and scan again.
     """
@@ -148,15 +151,17 @@ def scan(
     term_offsets[0] = 0
     for text in range(len(offsets) - 1):
         at, end = offsets[text], offsets[text + 1]
-        start, flag = written, 0
+        start, flag, began, before_symbol = written, 0, at, -1
         in_link = in_suffix = is_acronym = False
         while at <= end:
             code = _byte(data, at, end)
             kind = entries[np.uint64(code if code < 128 else 0)] & kinds.KIND_BITS
             if kind <= kinds.CAPITAL_LETTER and not (in_link or in_suffix):
                 # Nearly all text is runs of ASCII letters that end in a space.
-                if written == start and kind == kinds.CAPITAL_LETTER:
-                    flag |= CAPITAL
+                began, before_symbol = at if written == start else began, -1
+                if kind == kinds.CAPITAL_LETTER:
+                    flag |= CAPITAL if written == start else UPPER * is_acronym
+                    flag |= UPPER * (written == start and 65 <= _byte(data, at + 1, end) <= 90)
                 while kind <= kinds.CAPITAL_LETTER:
                     entry = entries[np.uint64(code)]
                     terms[np.uint64(written)] = folded[np.uint64(entry >> kinds.START_SHIFT)]
@@ -171,6 +176,7 @@ def scan(
                 at += 1
                 continue
 
+            here = at
             if code < 128:
                 at += 1
             else:
@@ -194,8 +200,9 @@ def scan(
                 continue
             if kind <= kinds.IGNORED:
                 if not in_suffix and (length or kind != kinds.MARK):
-                    if not length and kind == kinds.CAPITAL_LETTER:
-                        flag |= CAPITAL
+                    began, before_symbol = began if length else here, written if code >= 0x2460 else -1
+                    if kind == kinds.CAPITAL_LETTER:
+                        flag |= UPPER * (length == 2 and flag & CAPITAL > 0) if length else CAPITAL
                     for step in range(entry >> kinds.LENGTH_SHIFT & 15):
                         terms[written] = folded[(entry >> kinds.START_SHIFT) + step]
                         written += 1
@@ -204,6 +211,13 @@ def scan(
 
             if kind != kinds.SPACE:
                 following = _byte(data, at, end)
+                if kind == kinds.EMOJI_STYLE and before_symbol >= start:
+                    written = before_symbol  # that letter was an emoji, such as the P of a car park
+                elif length == 1 and _is_letter(terms[start]) and not flag & (HASHTAG | MENTION):
+                    if code == PLUS and following == PLUS:
+                        flag, here = flag | PLUSES, at + 1
+                    elif code in (HASH, MUSICAL_SHARP) and not _is_letter(following):
+                        flag, here = flag & ~SIGN | SHARP, at
                 if kind == kinds.UNDERSCORE and flag & (HASHTAG | MENTION):
                     terms[written] = 95
                     written += 1
@@ -249,16 +263,20 @@ def scan(
                         digits += 1
                     flag &= ~HASHTAG if digits == written else flag
                 flags[np.uint64(count)] = flag
+                if len(spans):
+                    spans[2 * count], spans[2 * count + 1] = began, here
                 count += 1
                 term_offsets[np.uint64(count)] = start = written
                 flag = 0
             flag &= AFTER_BREAK
+            if code == DOLLAR and not length and _is_letter(_byte(data, at, end)):
+                flag |= CASHTAG
             if kind == kinds.HASH:
-                flag |= HASHTAG
+                flag |= HASHTAG * (here != at)
             elif kind == kinds.AT and not length:
                 flag |= MENTION
-            elif kind == kinds.BREAK or kind == kinds.ELLIPSIS or (kind == kinds.DOT and not is_acronym):
+            elif kind == kinds.BREAK or kind >= kinds.ELLIPSIS or (kind == kinds.DOT and not is_acronym):
                 flag |= AFTER_BREAK
-            is_acronym = False
+            is_acronym, before_symbol = False, -1
         text_ends[text] = count
     return count

@@ -56,6 +56,10 @@ class Strings:
         data = self.data.tobytes()
         return [data[start:end].decode("utf-8", "replace") for start, end in pairwise(self.offsets.tolist())]
 
+    def are_numbers(self) -> NDArray[np.bool_]:
+        """Mark the strings that hold nothing but the digits 0 to 9."""
+        return np.diff(offsets_of(self.data - ord("0") > 9)[self.offsets]) == 0
+
     def slice(self, start: int, stop: int) -> Strings:
         offsets = self.offsets[start : stop + 1]
         return Strings(self.data[offsets[0] : offsets[-1]], offsets - offsets[0])

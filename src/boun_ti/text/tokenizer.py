@@ -4,6 +4,7 @@ from functools import cache
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from boun_ti.text.characters import CODE_POINTS, MOST_GROWTH, PAGE_SHIFT, characters_of, entities
 from boun_ti.text.jit import read_only
@@ -19,7 +20,21 @@ BLOCK_BYTES = 1 << 18
 
 def tokenize(texts: Strings, language: Language, vocabulary: Vocabulary | None = None) -> Tokens:
     """Return the tokens of each text, adding their terms to `vocabulary` or to a new one."""
-    vocabulary = Vocabulary() if vocabulary is None else vocabulary
+    return _tokenize(texts, language, Vocabulary() if vocabulary is None else vocabulary, np.empty(0, np.int64))
+
+
+def locate_tokens(texts: Strings, language: Language) -> tuple[Tokens, NDArray[np.int64]]:
+    """Return the tokens, and a row for each with its start and end in `texts.data`. A leading # or @ lies outside."""
+    spans = np.empty(2 * _most_tokens(texts), np.int64)
+    tokens = _tokenize(texts, language, Vocabulary(), spans)
+    return tokens, spans.reshape(-1, 2)[: len(tokens.ids)]
+
+
+def _most_tokens(texts: Strings) -> int:
+    return (len(texts.data) + len(texts)) // 2 + 1
+
+
+def _tokenize(texts: Strings, language: Language, vocabulary: Vocabulary, spans: NDArray[np.int64]) -> Tokens:
     characters = characters_of(language)
     data, offsets = read_only(texts.data), read_only(texts.offsets)
     firsts = np.searchsorted(offsets[:-1], np.arange(0, offsets[-1] + 1, BLOCK_BYTES))
@@ -29,14 +44,15 @@ def tokenize(texts: Strings, language: Language, vocabulary: Vocabulary | None =
     terms = np.empty(MOST_GROWTH * largest + 16, np.uint8)
     term_offsets = np.empty(largest + 1, np.int64)
     unknown_pages = np.zeros(CODE_POINTS >> PAGE_SHIFT, np.uint8)
-    most_tokens = (len(data) + len(texts)) // 2 + 1
+    most_tokens = _most_tokens(texts)
     ids, flags = np.empty(most_tokens, np.uint32), np.empty(most_tokens, np.uint8)
     text_offsets = np.zeros(len(texts) + 1, np.int64)
     tables = characters.entries, characters.folded, entities(), int(language.apostrophe)
     done = 0
     for first, last in pairwise(edges.tolist()):
         text_ends = text_offsets[first + 1 : last + 1]
-        block = data, offsets[first : last + 1], *tables, terms, term_offsets, flags[done:], text_ends, unknown_pages
+        outputs = terms, term_offsets, flags[done:], text_ends, unknown_pages, spans[2 * done :]
+        block = data, offsets[first : last + 1], *tables, *outputs
         count = scan(*block)
         while unknown_pages.any():
             characters.fill(np.flatnonzero(unknown_pages).tolist())

@@ -13,33 +13,36 @@ MAX_THREADS = 1024
 
 
 @dataclass(frozen=True, kw_only=True)
-class TopicOptions(ReadOptions):
-    """Fields hold what the user gave. The properties give it parsed."""
-
-    top: int = 10
-    method: str | None = None
-    mu: int = 100
+class LinkOptions(ReadOptions):
     background: PathLike | None = None
-    exclude: str | Sequence[str] | None = ()
-    standing: bool = True
     threads: int | None = None
     scheduler: str | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.method_name not in METHODS:
-            raise InputError(f"--method is default, cosine or paper, not {self.method!r}.")
-        for name, value in (
-            ("top", self.top),
-            ("mu", self.mu),
-            ("threads", 1 if self.threads is None else self.threads),
-        ):
-            if not isinstance(value, Integral) or int(value) < 1:
-                raise InputError(f"--{name} takes a whole number from 1 up, not {value!r}.")
-        if self.standing not in (True, False):
-            raise InputError(f"standing is True or False, not {self.standing!r}.")
+        _check_count("threads", 1 if self.threads is None else self.threads)
         if self.threads and self.threads > MAX_THREADS:
             raise InputError(f"--threads is at most {MAX_THREADS}.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class TopicOptions(LinkOptions):
+    """Fields hold what the user gave. The properties give it parsed."""
+
+    top: int = 10
+    method: str | None = None
+    mu: int = 100
+    exclude: str | Sequence[str] | None = ()
+    standing: bool = True
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.method_name not in METHODS:
+            raise InputError(f"--method is default, cosine or paper, not {self.method!r}.")
+        _check_count("top", self.top)
+        _check_count("mu", self.mu)
+        if self.standing not in (True, False):
+            raise InputError(f"standing is True or False, not {self.standing!r}.")
         _ = self.keywords
 
     @property
@@ -54,3 +57,8 @@ class TopicOptions(ReadOptions):
         except TypeError:
             raise InputError(f"--exclude takes words such as obama,romney, not {self.exclude!r}.") from None
         return [keyword.strip() for keyword in listed.replace(";", ",").split(",") if keyword.strip()]
+
+
+def _check_count(name: str, value: object) -> None:
+    if not isinstance(value, Integral) or int(value) < 1:
+        raise InputError(f"--{name} takes a whole number from 1 up, not {value!r}.")

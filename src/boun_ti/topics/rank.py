@@ -1,37 +1,49 @@
-"""Ranking any sets of a corpus's posts, by the method that the options name."""
+"""Ranking any sets of a corpus's posts, by the method that the options name. Each stage passes a table on."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
 from boun_ti.corpus.corpus import Corpus, PostNumbers
 from boun_ti.corpus.postsets import PostSets, in_batches
-from boun_ti.corpus.sample import sample_posts
 from boun_ti.index.reader import StoredIndex
+from boun_ti.linking.links import Links
+from boun_ti.linking.tally import Tally
 from boun_ti.progress import progress
+from boun_ti.text.ragged import row_of_each
 from boun_ti.topics.cells import place_in
 from boun_ti.topics.cosine.search import rank_by_cosine
-from boun_ti.topics.cosine.usage import Usage
+from boun_ti.topics.cosine.usage import LEAST_SHARE, Usage
 from boun_ti.topics.cosine.weights import weigh_terms
-from boun_ti.topics.flags.clarity import mark_clear
-from boun_ti.topics.flags.standing import Baseline
+from boun_ti.topics.exclusion import Exclusion
+from boun_ti.topics.flags.clarity import clear_by_links, clear_by_terms
+from boun_ti.topics.flags.standing import LINK_WEIGHT, Baseline
 from boun_ti.topics.options import TopicOptions
-from boun_ti.topics.ranking.contest import BY_COSINE, SAMPLE, prepare_contest
-from boun_ti.topics.ranking.model import FITTED
+from boun_ti.topics.ranking.listing import list_subjects
 
-SCHEMA = pl.Schema({"set": pl.Int64, "article": pl.UInt32, "score": pl.Float32})
+SCHEMA = pl.Schema(
+    {
+        "set": pl.Int64,
+        "article": pl.UInt32,
+        "score": pl.Float32,
+        "confidence": pl.Float32,
+        "supporting": pl.Int64,
+        "clear": pl.Boolean,
+    }
+)
 # Sets are ranked at least this deep, so that --top decides neither what is clear nor what stands.
 DEPTH = 10
-# Standing subjects can push one that has just come up this far down.
-NEWS_DEPTH = 25
-# Where posts turn on a word that the index lacks, a row with a lower name signal is a guess, and makes nothing clear.
-WELL_NAMED = 0.55
-# The text of this many candidates is in memory at once.
-CANDIDATES_A_BATCH = 128 * BY_COSINE
 
-Batches = Iterator[tuple[pl.DataFrame, Usage]]
+
+@dataclass(frozen=True, eq=False)
+class Ranked:
+    """One batch's rows, and what `Baseline` needs of it. The terms of the default ranking are its linked articles."""
+
+    rows: pl.DataFrame
+    shares: Callable[[], pl.DataFrame]  # set, term, share
+    leading: pl.DataFrame  # set, article, term, posts, size, weight
 
 
 def rank_sets(
@@ -39,55 +51,59 @@ def rank_sets(
     corpus: Corpus,
     sets: Iterable[PostNumbers],
     options: TopicOptions,
+    links: Callable[[], Links],
     count: int | None = None,
     baseline: Baseline | None = None,
 ) -> pl.DataFrame:
-    """Return rows of (set, article, score, clear, standing), by set and then in order of rank.
+    """Return rows of SCHEMA with `standing`, by set and then in order of rank.
 
-    `count` is the number of sets, for progress. Nothing stands unless the sets are windows, which join a `baseline`.
+    The paper's methods link nothing, so their confidence and support are null. `count` is the number of sets, for
+    progress. Nothing stands unless the sets are windows, which join a `baseline`.
     """
-    is_default = options.method_name == "default"
-    searched = NEWS_DEPTH if is_default and baseline is not None else DEPTH
-    top = min(options.top, len(index))
-    depth = max(top, searched)
-    batches = (_by_default if is_default else _by_cosine)(index, corpus, sets, options, depth)
-    rows, leading, done = [pl.DataFrame(schema={**SCHEMA, "clear": pl.Boolean})], [], 0
+    is_default, top = options.method_name == "default", min(options.top, len(index))
+    rank = _by_links(links(), options) if is_default else _by_cosine(index, corpus, options, max(top, DEPTH))
+    rows, leading, done = [SCHEMA.to_frame()], [], 0
     with progress("Ranking", count, " windows") as bar:
-        for ranked, usage in batches:
-            credible = ranked.filter(place_in("set") < DEPTH, ~pl.col("is_guess")).select(SCHEMA.names()).cast(SCHEMA)
-            ranked, renumbered = ranked.select(SCHEMA.names()).cast(SCHEMA), pl.col("set") + done
-            leaders = ranked.filter(place_in("set") < DEPTH)
-            terms = usage.leading_terms(index, ranked.filter(place_in("set") < searched), options.threads)
-            rows.append(
-                mark_clear(
-                    ranked, terms.join(credible, ["set", "article"], "semi", maintain_order="left"), usage
-                ).with_columns(renumbered)
-            )
+        for batch in in_batches(corpus, sets):
+            ranked, renumbered = rank(batch), pl.col("set") + done
+            rows.append(ranked.rows.select(SCHEMA.names()).cast(SCHEMA).with_columns(renumbered))
             if baseline is not None:
-                baseline.add(leaders.with_columns(renumbered), usage.shares().with_columns(renumbered))
-                leading.append(terms.with_columns(renumbered))
-            done += len(usage)
-            bar.update(len(usage))
+                baseline.add(rows[-1].filter(place_in("set") < DEPTH), ranked.shares().with_columns(renumbered))
+                leading.append(ranked.leading.with_columns(renumbered))
+            done += len(batch)
+            bar.update(len(batch))
     if baseline is None or not leading:
         return pl.concat(rows).filter(place_in("set") < top).with_columns(standing=False)
     return baseline.arrange(pl.concat(rows), pl.concat(leading), top, reorder=is_default)
 
 
-def _by_cosine(
-    index: StoredIndex, corpus: Corpus, sets: Iterable[PostNumbers], options: TopicOptions, top: int
-) -> Batches:
+def _by_links(links: Links, options: TopicOptions) -> Callable[[PostSets], Ranked]:
+    exclusion = Exclusion(options.keywords, links.index.language)
+
+    def rank(batch: PostSets) -> Ranked:
+        tally = Tally(links, batch, options.threads)
+        rows = clear_by_links(list_subjects(tally, exclusion, links.model), tally)
+
+        def shares() -> pl.DataFrame:
+            counted = tally.voices_by_target
+            sets = row_of_each(counted.offsets)
+            every = pl.DataFrame({"set": sets, "term": counted.terms, "share": counted.weights / tally.voices[sets]})
+            return every.filter(pl.col("share") >= LEAST_SHARE, pl.col("term") < len(links.index))
+
+        leading = rows.select("set", "article", term="article", posts="voices", size="size", weight=LINK_WEIGHT)
+        return Ranked(rows, shares, leading)
+
+    return rank
+
+
+def _by_cosine(index: StoredIndex, corpus: Corpus, options: TopicOptions, top: int) -> Callable[[PostSets], Ranked]:
     weights = weigh_terms(index, corpus.vocabulary, options)
-    for batch in in_batches(corpus, sets):
-        ranked = rank_by_cosine(index, batch.counts, weights, options, top)
-        yield ranked.with_columns(is_guess=False), Usage.of(batch.counts, weights, np.diff(batch.offsets))
 
+    def rank(batch: PostSets) -> Ranked:
+        rows = rank_by_cosine(index, batch.counts, weights, options, top).cast({"article": pl.UInt32})
+        usage = Usage.of(batch.counts, weights, np.diff(batch.offsets))
+        leading = usage.leading_terms(index, rows.filter(place_in("set") < DEPTH), options.threads)
+        rows = clear_by_terms(rows, leading, usage).with_columns(confidence=None, supporting=None)
+        return Ranked(rows, usage.shares, leading)
 
-def _by_default(
-    index: StoredIndex, corpus: Corpus, sets: Iterable[PostNumbers], options: TopicOptions, top: int
-) -> Batches:
-    samples = (sample_posts(corpus, posts, SAMPLE) for posts in sets)
-    while batch := list(islice(samples, max(CANDIDATES_A_BATCH // max(top, BY_COSINE), 1))):
-        contest = prepare_contest(index, PostSets.of(corpus, batch), options, top)
-        ranked = contest.choose(FITTED, top, options.threads)
-        is_guess = pl.Series(contest.turns_on_unknown).gather(ranked["set"]) & (ranked["name"] < WELL_NAMED)
-        yield ranked.with_columns(is_guess=is_guess), contest.usage
+    return rank

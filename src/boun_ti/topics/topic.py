@@ -22,6 +22,7 @@ class Topic:
     revision_id: int | None
     rank: int
     clear: bool  # false when the posts have no subject, or the index lacks it
+    confidence: float | None  # the chance that it is a subject of the posts; None under the paper's methods
     _evidence: RankedTimeline | dict[str, Any] = field(repr=False, compare=False)
 
     @property
@@ -31,12 +32,12 @@ class Topic:
 
     @property
     def share(self) -> float:
-        """The share of the posts that support it."""
+        """The share of the posts that link it."""
         return float(self._gathered()["share"])
 
     @property
     def examples(self) -> list[str]:
-        """The posts that support it most strongly."""
+        """The posts that link it and share most with it."""
         return list(self._gathered()["examples"])
 
     @property

@@ -70,8 +70,10 @@ def event_data(timeline: RankedTimeline, options: PageOptions) -> dict[str, Any]
     urls = dict.fromkeys(grid.titles) | dict(rows.select("title", "url").iter_rows())
     numbers = {name: number for number, name in enumerate(urls)}
     ranked: list[list[int]] = [[] for _ in range(len(windows))]
-    for window, name in rows.select("window", "title").iter_rows():
+    confidences: list[list[float | None]] = [[] for _ in range(len(windows))]
+    for window, name, confidence in rows.select("window", "title", "confidence").iter_rows():
         ranked[window].append(numbers[name])
+        confidences[window].append(confidence and round(confidence, 2))
     return {
         "live": False,
         "title": options.title or DEFAULT_TITLE,
@@ -83,6 +85,8 @@ def event_data(timeline: RankedTimeline, options: PageOptions) -> dict[str, Any]
             "slot": layout.slots.tolist(),
             "group": layout.groups.tolist(),
             "ranked": ranked,
+            "confidences": confidences,
+            "unknown": _unknown_names(timeline, texts),
             **windows.select("posts", "distinct_posts", "clear").to_dict(as_series=False),
         },
         "titles": [{"title": name, "url": url} for name, url in urls.items()],
@@ -97,6 +101,15 @@ def event_data(timeline: RankedTimeline, options: PageOptions) -> dict[str, Any]
         "method": method_data(timeline, texts, names),
         "csv": _packed_csv(rows.drop("window")),
     }
+
+
+def _unknown_names(timeline: RankedTimeline, texts: bool) -> list[list[tuple[str, float]]]:
+    """They are the posts' own words, and may be anyone's name, so they go with the texts."""
+    names: list[list[tuple[str, float]]] = [[] for _ in range(len(timeline.windows))]
+    if texts:
+        for window, name, share in timeline.leading_unknown_names().select("window", "name", "share").iter_rows():
+            names[window].append((as_typed(name), round(share, 5)))
+    return names
 
 
 def _axis_data(axis: TimeAxis) -> dict[str, Any]:

@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from boun_ti.hashtags.annotate import rank_bursts
 from boun_ti.hashtags.options import HashtagOptions
 from boun_ti.hashtags.trending import find_trends
 from boun_ti.posts.batch import NO_TIME
+from boun_ti.topics.articles import describe_articles
 from boun_ti.topics.options import TopicOptions
 from boun_ti.views.axis import period_name
 
@@ -19,17 +21,17 @@ if TYPE_CHECKING:
     from boun_ti.hashtags.bursts import Period, Series
     from boun_ti.topics.timeline import RankedTimeline
 
-HASHTAGS_SHOWN = 12
+HASHTAGS_SHOWN, HASHTAG_TITLES = 12, 2
 SPARK_BARS = 48
 
 _METHODS = {
-    "default": "The articles nearest to each window's posts by tf-idf cosine, reranked",
+    "default": "The articles that each window's posts name or describe, judged by a fitted model",
     "cosine": "The articles nearest to each window's posts by tf-idf cosine",
     "paper": "The pipeline of Yıldırım, Üsküdarlı and Özgür (2016)",
 }
 _SEARCH_WORDS = ("match", "exclude")
 _HOW_TO_READ = (
-    "A share counts the posts that support a title, out of all posts in the window. Colours follow its square root.",
+    "A share counts the posts that name a title, out of all posts in the window. Colours follow its square root.",
     "The cosine grows with the number of posts, so compare windows by share.",
 )
 
@@ -37,17 +39,26 @@ _HOW_TO_READ = (
 def hashtags_data(timeline: RankedTimeline) -> dict[str, Any]:
     if (timeline.corpus.times == NO_TIME).all():
         return {"shown": [], "note": "These posts have no times, so nothing can trend."}
-    trends = find_trends(timeline.corpus, HashtagOptions(timezone=timeline.options.timezone))
+    index, corpus, asked = timeline.index, timeline.corpus, timeline.options
+    options = HashtagOptions(timezone=asked.timezone, reposts=asked.reposts, threads=asked.threads)
+    trends = find_trends(corpus, options)
     largest = trends.rows.with_row_index("burst").unique("hashtag", keep="first", maintain_order=True)
+    rows = largest.head(HASHTAGS_SHOWN).to_dicts()
+    bursts = [trends.bursts[row["burst"]] for row in rows]
     shown = [
         {
             "hashtag": row["hashtag"],
             "posts": row["posts"],
             "period": period_name(row["burst_start"], row["burst_end"]),
+            "titles": describe_articles(index, listed["article"].head(HASHTAG_TITLES))
+            .select("title", "url")
+            .to_dicts(),
             **_spark(burst.series, burst.period),
         }
-        for row in largest.head(HASHTAGS_SHOWN).iter_rows(named=True)
-        if (burst := trends.bursts[row["burst"]]).series is not None and burst.period is not None
+        for row, burst, listed in zip(
+            rows, bursts, rank_bursts(index, corpus, bursts, options, timeline.links), strict=True
+        )
+        if burst.series is not None and burst.period is not None
     ]
     return {"shown": shown, "total": len(largest), "note": "No hashtag bursts in these posts."}
 

@@ -43,7 +43,9 @@ def table_text(rows: pl.DataFrame, headings: Sequence[str] = (), details: Sequen
         return "\n".join([header, *lines, ""])
     blocks = []
     for values, members in groupby(zip(rows.select(headings).rows(), lines, strict=True), lambda pair: pair[0]):
-        heading = "  ".join(f"{name}: {_cell(value)}" for name, value in zip(headings, values, strict=True))
+        heading = "  ".join(
+            f"{name}: {_cell(value)}" for name, value in zip(headings, values, strict=True) if value is not None
+        )
         blocks.append("\n".join([heading, header, *(line for _, line in members), ""]))
     return "\n".join(blocks)
 

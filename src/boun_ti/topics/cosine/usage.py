@@ -46,7 +46,6 @@ class Usage:
     sizes: NDArray[np.int64]
     words: NDArray[np.integer[Any] | np.floating[Any]]  # counted tokens
     known_words: NDArray[np.integer[Any] | np.floating[Any]]  # those that the index has
-    counts_uses: bool = False  # a post that says a term twice is counted twice
 
     @classmethod
     def of(cls, counts: Counts, weights: TermWeights, sizes: NDArray[np.int64]) -> Usage:
@@ -57,7 +56,7 @@ class Usage:
         terms, posts = counts.terms[kept], np.minimum(counts.counts[kept], sizes[sets[kept]]).astype(np.float64)
         offsets = offsets_of(np.bincount(sets[kept], minlength=len(sizes)))
         index_ids = weights.index_ids[terms].astype(np.uint32)
-        return cls(offsets, index_ids, posts, weights.idf[terms], sizes, words, known_words, counts_uses=True)
+        return cls(offsets, index_ids, posts, weights.idf[terms], sizes, words, known_words)
 
     def __len__(self) -> int:
         return len(self.sizes)

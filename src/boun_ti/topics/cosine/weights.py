@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.corpus.background import load_background
-from boun_ti.errors import InputError
+from boun_ti.corpus.background import background_for
 from boun_ti.index.reader import StoredIndex
 from boun_ti.index.terms import inverse_document_frequency
 from boun_ti.index.vectors import Queries
@@ -56,12 +55,7 @@ def weigh_terms(index: StoredIndex, vocabulary: Vocabulary, options: TopicOption
         documents, frequencies = len(index), np.zeros(len(vocabulary), np.int64)
         frequencies[index_ids >= 0] = index.document_frequencies[index_ids[index_ids >= 0]]
     else:
-        background = load_background(options.background)
-        if background.language != index.language:
-            raise InputError(
-                f"{options.background} counts words as in {background.language.code}, but the index is in "
-                f"{index.language.code}. Make it again with --index."
-            )
+        background = background_for(index.language, options.background)
         documents, frequencies = background.posts, background.frequencies_of(vocabulary.strings)
     idf = inverse_document_frequency(frequencies, documents)
     if options.method_name == "paper":

@@ -6,31 +6,27 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from boun_ti.corpus.corpus import Corpus
 from boun_ti.index.reader import StoredIndex
+from boun_ti.linking.links import Links
 from boun_ti.text.ragged import offsets_of, row_of_each
 from boun_ti.topics.cells import Cells, place_in
-from boun_ti.topics.forms import forms_of
-from boun_ti.topics.words import read_words, tally_words
 
 TERMS = 6
 LEAD = "Introduction"  # the text before an article's first heading
-TERMS_COMPARED = 200
 ARTICLES_A_STEP = 256
 # BM25's constants, for a term's count in a section.
 SATURATION, LENGTH_SHARE = 1.2, 0.75
 
 
-def match_sections(
-    index: StoredIndex, corpus: Corpus, cells: Cells, posts: pl.DataFrame, threads: int | None
-) -> pl.DataFrame:
+def match_sections(links: Links, cells: Cells, posts: pl.DataFrame, threads: int | None) -> pl.DataFrame:
     """Return rows of (cell, terms, section), given rows of (cell, post)."""
+    index = links.index
     matches = [pl.DataFrame(schema={"cell": pl.Int64, "terms": pl.List(pl.String), "section": pl.String})]
     articles, owners = np.unique(cells.articles[posts["cell"].to_numpy()], return_inverse=True)
     steps = posts.with_columns(owner=owners % ARTICLES_A_STEP, first=owners - owners % ARTICLES_A_STEP)
     for part in steps.sort("cell", maintain_order=True).partition_by("first"):
         written, headings = _terms_written(index, articles[part["first"][0] :][:ARTICLES_A_STEP])
-        shared = _terms_said(index, corpus, part, threads).join(written, ["owner", "family"])
+        shared = _terms_said(links, part, threads).join(written, ["owner", "family"])
         sections = _heaviest(shared, "section", "in_section", 1)
         # Of a word's forms, show the one that the posts use most.
         terms = _heaviest(shared.unique(["cell", "term"]), "family", "in_article", TERMS)
@@ -48,14 +44,13 @@ def _heaviest(shared: pl.DataFrame, key: str, weight: str, most: int) -> pl.Data
     return totals.sort("cell", -pl.col("total"), key).filter(place_in("cell") < most)
 
 
-def _terms_said(index: StoredIndex, corpus: Corpus, posts: pl.DataFrame, threads: int | None) -> pl.DataFrame:
-    """Return how much each cell's posts use each term."""
+def _terms_said(links: Links, posts: pl.DataFrame, threads: int | None) -> pl.DataFrame:
+    """Return how much each cell's posts use each term, in quarters."""
     cells = posts.group_by("cell", "owner", maintain_order=True).len()
-    distinct, places = np.unique(posts["post"].to_numpy(), return_inverse=True)
-    words = read_words(index, corpus.tokens(distinct), threads).take(places)
-    counts = tally_words(index, words, offsets_of(cells["len"].to_numpy()), TERMS_COMPARED, threads)
+    wordings, places = np.unique(links.wordings[posts["post"].to_numpy()], return_inverse=True)
+    counts = links.terms(wordings).sums(places, offsets_of(cells["len"].to_numpy()), threads)
     return cells.drop("len")[row_of_each(counts.offsets)].with_columns(
-        term=counts.terms, family=forms_of(index).heads(counts.terms), said=counts.counts.astype(np.int64)
+        term=counts.terms, family=links.index.names.heads_of(counts.terms), said=(4 * counts.weights).astype(np.int64)
     )
 
 
@@ -64,7 +59,7 @@ def _terms_written(index: StoredIndex, articles: NDArray[np.int64]) -> tuple[pl.
     from boun_ti.text.counting import count_terms
 
     sections = index.passages.sections(articles)
-    counts = count_terms(replace(sections.tokens, ids=forms_of(index).heads(sections.tokens.ids)))
+    counts = count_terms(replace(sections.tokens, ids=index.names.heads_of(sections.tokens.ids)))
     owners, rows, lengths = row_of_each(sections.offsets), row_of_each(counts.offsets), np.diff(sections.tokens.offsets)
     usual = np.bincount(owners, lengths)[owners] / np.diff(sections.offsets)[owners]
     damping = SATURATION * (1 - LENGTH_SHARE + LENGTH_SHARE * lengths / np.maximum(usual, 1))

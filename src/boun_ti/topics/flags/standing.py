@@ -23,6 +23,8 @@ SURGE = 2.0
 LEAST_NEW = 0.25
 # It passes the standing rows if its new posts, less these standard deviations, give it this much salience.
 LEAST_NEWS, DEVIATIONS = 0.004, 1.25
+# The salience of a linked article is its share times this. The first likely rows to have come up go first.
+LINK_WEIGHT, MOST_NEWS, LIKELY = 0.25, 5, 0.6
 # These bound the memory: the periods of a stream that are remembered, and the windows that are taken from one input.
 PERIODS_REMEMBERED, WINDOWS_SAMPLED = 60, 2000
 # Whole votes add up exactly, and this many divide evenly among up to 16 equal groups.
@@ -88,7 +90,7 @@ class Baseline:
         rows = ranked.join(self._novelty(leading, votes), ["set", "article"], "left", maintain_order="left")
         is_usual = (pl.col("new") < LEAST_NEW).fill_null(False)
         rows = rows.with_columns(standing=is_usual & pl.col("article").is_in(regulars.implode()), place=place_in("set"))
-        arranged = _news_first(rows, top) if reorder else rows
+        arranged = _news_first(rows) if reorder else rows
         return arranged.filter(place_in("set") < top).select(*ranked.columns, "standing")
 
     def _novelty(self, leading: pl.DataFrame, votes: int) -> pl.DataFrame:
@@ -121,14 +123,7 @@ def _table(plain: Any) -> pl.DataFrame:
     return pl.DataFrame([pl.Series(name, values, getattr(pl, dtype)) for name, values, dtype in plain])
 
 
-def _news_first(rows: pl.DataFrame, top: int) -> pl.DataFrame:
-    """The rows are those that the set would list anyway, but that its first piece of news can replace the last."""
-    standing, place, news = pl.col("standing"), pl.col("place"), pl.col("news")
-    is_hidden = (standing.cum_sum() > 0).over("set")
-    rows = rows.with_columns(news=((pl.col("new") >= LEAST_NEW) & pl.col("is_backed") & is_hidden).fill_null(False))
-    first_news = place.filter(news).min().over("set").fill_null(0)
-    rows = rows.filter((place < top - 1) | (place == first_news.clip(top - 1)))
-    is_passed = (place < place.filter(news).max().over("set")).fill_null(False)
-    # A near-copy of a standing subject is passed as that is, and so stands too.
-    rows = rows.with_columns(standing=standing | (is_passed & (pl.col("new") < LEAST_NEW).fill_null(False)))
-    return rows.sort("set", standing | ~(news | is_passed), place)
+def _news_first(rows: pl.DataFrame) -> pl.DataFrame:
+    """Order does not depend on the length of the list, so a shorter one is the start of a longer one."""
+    news = ((pl.col("new") >= LEAST_NEW) & pl.col("is_backed") & (pl.col("confidence") >= LIKELY)).fill_null(False)
+    return rows.sort("set", ~(news & (news.cum_sum().over("set") <= MOST_NEWS)), "place")

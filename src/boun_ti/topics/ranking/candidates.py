@@ -1,77 +1,122 @@
-"""The articles worth a close look: those near a set of posts by cosine, and those that its posts name."""
+"""The articles that may be subjects of each set: those that its posts link, and those that its words come nearest."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
 
-from boun_ti.index import lexicon
+from boun_ti.index.names.table import word_keys
 from boun_ti.index.reader import StoredIndex
-from boun_ti.text.ragged import Offsets, row_heads, row_of_each
-from boun_ti.text.tokens import STOP, Tokens
-from boun_ti.topics.cells import place_in
+from boun_ti.index.vectors import Queries
+from boun_ti.linking.candidates import YEARS_AHEAD
+from boun_ti.linking.everyday import everyday_of
+from boun_ti.linking.model import Floats, Integers
+from boun_ti.linking.shapes import Form
+from boun_ti.linking.tally import VOICES_READ, Tally
+from boun_ti.text.ragged import Offsets, offsets_of, places_in_rows, renumbered, row_maxima, row_of_each, row_sums
+from boun_ti.text.sparse import SparseRows
+from boun_ti.topics.exclusion import Exclusion
 
-# The cosine favours stubs. Multiplying by this power of an article's length undoes most of that.
-PIVOT = 0.25
-POSTS_MATCHED = 300
-LONGEST_NAME = 4
-PHRASES_A_SET = 100
-SENSES_A_PHRASE = 3
-NAMED_A_SET = 20
-# An anchor is a name of an article if it leads there at least this often, in links and as a share.
-LEAST_LINKS, LEAST_COMMONNESS = 2, 0.5
-
-
-def best_pivoted(index: StoredIndex, hits: pl.DataFrame, most: int) -> pl.DataFrame:
-    """Keep each set's best rows of (set, article, score), once the score is corrected for length."""
-    pivoted = hits.with_columns(score=hits["score"] * index.lengths[hits["article"].to_numpy()] ** PIVOT)
-    return _first(pivoted.sort("set", -pl.col("score"), "article"), "set", most).select("set", "article")
+# These do not depend on --top, so a shorter list is the start of a longer one.
+MOST_LINKED, MOST_NEAREST, QUERY_TERMS = 150, 30, 64
+# An article that fewer of a set's voices link than this is no subject of it.
+LEAST_SHARE = 0.001
+# By `Form`. An event's own hashtag is in every post, whatever the post is about, and so are its pieces.
+# A handle is mostly who is spoken to.
+FORM_WEIGHTS = np.array([1, 0.5, 0.125, 0.35, 0.125, 1], np.float32)
 
 
-def find_names(index: StoredIndex, words: Tokens, sets: Offsets) -> pl.DataFrame:
-    """Return rows of (set, article, phrase, is_alias, score) for the names that weigh most in each set."""
-    matched, bounds = row_heads(sets, POSTS_MATCHED)
-    posts = words.take(matched)
-    matches = index.lexicon.match(posts, LONGEST_NAME)
-    idf = np.append(np.where(posts.flags & STOP, 0, index.idf[posts.ids]), np.zeros(LONGEST_NAME))
-    weights = sum(idf[matches.starts + step] * (step < matches.lengths) for step in range(LONGEST_NAME))
-    owners = np.searchsorted(posts.offsets[bounds], matches.starts, "right") - 1
-    held = (
-        pl.DataFrame({"set": owners, "phrase": matches.phrases, "weight": weights})
-        .filter(pl.col("weight") > 0)
-        .group_by("set", "phrase")
-        .agg(score=pl.len() * pl.first("weight"))
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """Set i has the rows `offsets[i]:offsets[i + 1]`: first its linked articles, by weight, and then the nearest."""
+
+    offsets: Offsets
+    sets: Integers
+    articles: Integers
+    voices: Floats
+    weights: Floats  # the sum over those voices of the confidence squared, less for tags
+    plain_weights: Floats  # the part of that from plain words
+    usages: Integers  # the usage that adds most to the weight, or -1
+    cosines: Floats  # with the set's terms, for the nearest; otherwise NaN
+    queries: SparseRows  # a unit vector of each set's terms
+
+
+def find_candidates(tally: Tally, exclusion: Exclusion) -> Candidates:
+    index, threads = tally.links.index, tally.threads
+    pairs, (voices, weights, plain_weights), usages = _linked(tally)
+    queries = _queries(index, tally, exclusion)
+    asked = Queries(queries.offsets, queries.terms, queries.weights, np.ones(len(queries)))
+    hits = index.vectors.top(asked, MOST_NEAREST, threads=threads)
+    nearest = row_of_each(hits.offsets) << 32 | hits.articles
+    is_later = index.names.article_facts(hits.articles)["title_year"] > tally.years[nearest >> 32] + YEARS_AHEAD
+    nearest, near_cosines = nearest[~is_later], hits.scores[~is_later]
+    cosine_of = np.full(len(pairs), np.nan, np.float32)
+    _, linked_places, near_places = np.intersect1d(pairs, nearest, assume_unique=True, return_indices=True)
+    cosine_of[linked_places] = near_cosines[near_places]
+    pairs = np.append(pairs, np.delete(nearest, near_places))
+    added = 0, len(pairs) - len(voices)
+    cosines = np.append(cosine_of, np.delete(near_cosines, near_places))
+    order = np.argsort(pairs >> 32, kind="stable")
+    if exclusion:
+        articles, places = np.unique(pairs[order] & 0xFFFFFFFF, return_inverse=True)
+        order = order[~exclusion.excludes(index.titles.take(articles))[places]]
+    sets = pairs[order] >> 32
+    return Candidates(
+        offsets=offsets_of(np.bincount(sets, minlength=len(tally.sets))),
+        sets=sets,
+        articles=pairs[order] & 0xFFFFFFFF,
+        voices=np.pad(voices, added)[order],
+        weights=np.pad(weights, added)[order],
+        plain_weights=np.pad(plain_weights, added)[order],
+        usages=np.pad(usages, added, constant_values=-1)[order],
+        cosines=cosines[order],
+        queries=queries,
     )
-    held = _first(held.sort("set", -pl.col("score"), "phrase"), "set", PHRASES_A_SET)
-    return held.join(_senses(index, held["phrase"].unique()), "phrase").select(
-        "set", "article", "phrase", "is_alias", "score"
+
+
+def _linked(tally: Tally) -> tuple[Integers, Floats, Integers]:
+    """Return set << 32 | article for each set's heaviest articles, with their voices, weights and leading usages."""
+    links, counted = tally.links, tally.voices_by_usage
+    counted = counted.where(links.targets[counted.terms] < len(links.index))
+    pairs = row_of_each(counted.offsets) << 32 | links.targets[counted.terms]
+    order = np.argsort(pairs, kind="stable")
+    usages, voices, pairs = counted.terms[order].astype(np.int64), counted.weights[order], pairs[order]
+    bounds = np.append(np.flatnonzero(np.diff(pairs, prepend=-1)), len(pairs))
+    parts = voices * links.confidences[usages] ** 2 * FORM_WEIGHTS[links.forms[usages]]
+    leading = row_maxima(np.where(parts == row_maxima(parts, bounds)[row_of_each(bounds)], usages, -1), bounds)
+    pairs, weights = pairs[bounds[:-1]], row_sums(parts, bounds)
+    voices = row_sums(voices, bounds).astype(np.float32)
+    kept = np.flatnonzero(voices >= LEAST_SHARE * tally.voices[pairs >> 32])
+    kept = kept[_heaviest(pairs[kept] >> 32, weights[kept], MOST_LINKED)]
+    plain = row_sums(parts * (links.forms[usages] == Form.PLAIN), bounds)
+    return pairs[kept], np.array([voices[kept], weights[kept], plain[kept]], np.float32), leading[kept]
+
+
+def _queries(index: StoredIndex, tally: Tally, exclusion: Exclusion) -> SparseRows:
+    """Weigh each term by its idf, and by its voices beyond those that it has in posts at large."""
+    counted, everyday = tally.voices_by_term, everyday_of(index.language)
+    sets, sizes = row_of_each(counted.offsets), np.minimum(tally.voices, VOICES_READ)
+    # In a large set, a term that one voice uses cannot be among the heaviest.
+    repeated = np.flatnonzero(
+        (counted.weights > 1) | (row_sums(counted.weights > 1, counted.offsets) < 4 * QUERY_TERMS)[sets]
     )
+    sets, terms, voices = sets[repeated], counted.terms[repeated], counted.weights[repeated]
+    distinct, places = renumbered(terms, len(index.vocabulary))
+    words = index.vocabulary.strings.take(distinct)
+    idf = np.where((index.document_frequencies[distinct] > 0) & ~exclusion.excludes(words), index.idf[distinct], 0)
+    if everyday is not None:
+        rates = everyday.look_up(word_keys(words))[0]
+        idf, voices = np.minimum(idf, -rates), np.maximum(voices - sizes[sets] * np.exp(rates[places]), voices / 10)
+    weights = (voices**0.75 * idf[places]).astype(np.float32)
+    kept = _heaviest(sets, weights, QUERY_TERMS)
+    kept = kept[weights[kept] > 0]
+    offsets = offsets_of(np.bincount(sets[kept], minlength=len(sizes)))
+    norms = np.sqrt(row_sums(weights[kept] ** 2, offsets))
+    return SparseRows(offsets, terms[kept], (weights[kept] / norms[sets[kept]]).astype(np.float32))
 
 
-def best_named(index: StoredIndex, names: pl.DataFrame) -> pl.DataFrame:
-    return best_pivoted(index, names.group_by("set", "article").agg(pl.max("score")), NAMED_A_SET)
-
-
-def _senses(index: StoredIndex, phrases: pl.Series) -> pl.DataFrame:
-    senses = index.lexicon.senses(phrases.to_numpy())
-    owners = row_of_each(senses.offsets)
-    links = np.bincount(owners, senses.counts, len(phrases))[owners]
-    is_primary = (senses.kinds & lexicon.TITLE != 0) | (
-        senses.counts >= np.maximum(LEAST_LINKS, LEAST_COMMONNESS * links)
-    )
-    rows = pl.DataFrame(
-        {
-            "phrase": senses.phrases.astype(np.int64),
-            "article": senses.articles.astype(np.int64),
-            "is_primary": is_primary,
-            "is_alias": senses.kinds & (lexicon.TITLE | lexicon.SHORT_TITLE) == 0,
-            "length": index.lengths[senses.articles],
-        }
-    ).filter(is_primary | (senses.kinds & (lexicon.SHORT_TITLE | lexicon.REDIRECT) != 0))
-    return _first(
-        rows.sort(["phrase", "is_primary", "length", "article"], descending=[False, True, True, False]),
-        "phrase",
-        SENSES_A_PHRASE,
-    )
-
-
-def _first(rows: pl.DataFrame, key: str, most: int) -> pl.DataFrame:
-    return rows.filter(place_in(key) < most)
+def _heaviest(sets: Integers, weights: np.ndarray, most: int) -> Integers:
+    """Return the places of each set's greatest weights, greatest first. Sets ascend, and ties keep their order."""
+    order = np.argsort(sets << 32 | ~weights.astype(np.float32).view(np.uint32), kind="stable")
+    return order[places_in_rows(offsets_of(np.bincount(sets))) < most]

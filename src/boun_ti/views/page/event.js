@@ -58,7 +58,7 @@ function topicsSection() {
 }
 
 function hashtagsSection() {
-  const card = ({ hashtag, period, posts, counts, burst: [first, last] }) => {
+  const card = ({ hashtag, period, posts, titles, counts, burst: [first, last] }) => {
     const most = highest(counts);
     const bar = (value, at) => el(first <= at && at <= last ? "i.burst" : "i", { style: { height: `${(100 * value) / most}%` } });
     return el(
@@ -66,6 +66,8 @@ function hashtagsSection() {
       el("b", { dir: "auto" }, `#${hashtag}`),
       el("div.spark", { "aria-hidden": true }, counts.map(bar)),
       el("span.note", plural(posts, "post"), el("br"), period),
+      titles.map(({ title, url }) => el("span.meaning", { dir: "auto" }, articleLink(title, url) || title)),
+      !titles.length && el("span.note", "No sure title"),
     );
   };
   const { shown, total, note } = data.hashtags;

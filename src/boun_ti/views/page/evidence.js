@@ -23,6 +23,7 @@ function evidencePanel(title, number, pick, close) {
     title !== null && evidenceFor(title, number),
     el("h4", data.axis ? "Ranked in this window" : "Ranked"),
     ranking(title, number, pick),
+    windows.unknown[number].length > 0 && [el("h4", "Names with no article"), unknownNames(number)],
     data.live && [el("h4", "Search these posts"), postSearch(windows.post_set[number], 5, document.querySelector(".search input")?.value).node],
   ];
 }
@@ -32,6 +33,7 @@ function evidenceFor(title, number) {
   const { title: name, url } = data.titles[title];
   const cosine = data.values.cosine.cells[title]?.[number];
   const rank = windows.ranked[number].indexOf(title) + 1;
+  const confidence = windows.confidences[number][rank - 1] ?? null;
   const figure = (value, meaning) => el("div", el("b", value), el("span.note", meaning));
   const heading = [
     el("h3", { dir: "auto" }, name),
@@ -46,12 +48,18 @@ function evidenceFor(title, number) {
       figure(percent(share), "of posts"),
       cosine !== undefined && figure(cosine.toFixed(2), "cosine"),
       rank > 0 && figure(rank, "rank"),
+      confidence !== null && figure(confidence.toFixed(2), "confidence"),
     ),
     terms.length > 0 && [el("h4", "Terms"), el("ul.terms", terms.map((term) => el("li", { dir: "auto" }, term)))],
     data.texts && el("h4", "Example posts"),
     data.texts && examples.length > 0 && el("ul.examples", examples.map((text) => postItem(data.texts[text], terms))),
-    data.texts && !examples.length && el("p.note", "No post in this window supports this title."),
+    data.texts && !examples.length && el("p.note", "No post in this window names this title."),
   ];
+}
+
+function unknownNames(number) {
+  const item = ([name, share]) => el("li", { dir: "auto" }, `${name} `, el("span.note", percent(share)));
+  return el("ul.terms.unknown", windows.unknown[number].map(item));
 }
 
 function ranking(current, number, pick) {

@@ -1,0 +1,155 @@
+"""Fitting the model's forests in turn, each on what the earlier ones let through."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from benchmarks.accuracy.lessons import Data, Lesson
+from benchmarks.accuracy.teaching import Labels, Teacher
+from boun_ti.corpus.postsets import PostSets
+from boun_ti.linking.everyday import Everyday, everyday_of, everyday_path
+from boun_ti.linking.fitting import Examples, fit_forest
+from boun_ti.linking.linker import Linker, Round
+from boun_ti.linking.links import Links, Period
+from boun_ti.linking.model import Forest, Model, SignalTable
+from boun_ti.linking.shapes import Form, forms_of
+from boun_ti.linking.signals.names import NameSignals
+from boun_ti.linking.tally import Tally
+from boun_ti.topics.exclusion import Exclusion
+from boun_ti.topics.ranking.candidates import find_candidates
+from boun_ti.topics.ranking.signals import row_signals
+
+_COMMON = {"feature_fraction": 0.5, "lambda_l2": 20, "min_sum_hessian_in_leaf": 5}
+SETTINGS = {
+    "prior": {"trees": 50, "learning_rate": 0.25, **_COMMON},
+    "context": {"trees": 100, "learning_rate": 0.15, **_COMMON},
+    "link": {"trees": 250, "learning_rate": 0.13, **_COMMON},
+    "naming": {"trees": 60, "learning_rate": 0.15, **_COMMON},
+    "confidence": {
+        "trees": 200,
+        "learning_rate": 0.05,
+        **_COMMON,
+        "feature_fraction": 0.3,
+        "min_sum_hessian_in_leaf": 15,
+    },
+    "order": {
+        "trees": 100,
+        "learning_rate": 0.05,
+        "feature_fraction": 0.3,
+        "lambda_l2": 5,
+        "max_depth": 3,
+        "lambdarank_truncation_level": 10,
+    },
+}
+# How much a lesson of each kind counts, for links and for rows.
+LINK_WEIGHTS = {"event": 0.5, "event, plain": 0.25, "few posts": 0.5, "people": 0.7, "set": 0.15, "chatter": 0.2}
+ROW_WEIGHTS = {"event": 1, "event, plain": 0.5, "few posts": 1, "set": 0.5, "chatter": 0.5}
+# What is only presumed counts for less, and this share of it stands for the rest.
+PRESUMED_WEIGHT, PRESUMED_SHARE = 0.15, 0.1
+LIGHT_WEIGHT = 0.4
+# The order is learnt from few examples, so it sees only the signals that have a trend upwards, and these.
+ORDER_SIGNALS = "proper", "fame", "size", "everyday_rate"
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    trends: dict[str, int]
+    examples: Examples
+
+
+def count_everyday(data: Data) -> None:
+    index = data.indexes["whole"]
+    pool = Period.of(index, data.judged.corpus, data.judged.background).pool
+    mentions = pool.mentions
+    counted = Everyday.counted(
+        mentions.names["key"], mentions.name_voices, NameSignals(pool).capitals, mentions.voice_count
+    )
+    counted.save(everyday_path(index.language))
+    everyday_of.cache_clear()
+
+
+def fit_model(lessons: list[Lesson], given: Model | None = None) -> Model:
+    """Fit every forest that is not `given`."""
+    model = dict(given or {})
+    linkers = [
+        [Linker(teacher.period.pool, model, teacher.signals) for teacher in lesson.teachers] for lesson in lessons
+    ]
+    taught = [
+        (LINK_WEIGHTS[lesson.kind], *pair)
+        for lesson, own in zip(lessons, linkers, strict=True)
+        for pair in zip(lesson.teachers, own, strict=True)
+    ]
+    for name in "prior", "context", "link":
+        if name not in model:
+            random = np.random.default_rng(0)
+            model[name] = _fit(
+                name, (_of_round(teacher, getattr(linker, name), weight, random) for weight, teacher, linker in taught)
+            )
+    if "naming" not in model:
+        model["naming"] = _fit("naming", (_of_names(teacher, linker, weight) for weight, teacher, linker in taught))
+    rows = defaultdict(list)
+    for lesson, own in zip(lessons, linkers, strict=True):
+        for name, part in _of_rows(lesson, own, model):
+            rows[name].append(part)
+    return model | {name: _fit(name, parts) for name, parts in rows.items()}
+
+
+def _of_round(teacher: Teacher, round: Round, weight: float, random: np.random.Generator) -> Part:
+    candidates, mentions = round.candidates, teacher.mentions
+    voices = mentions.name_voices[candidates.names]
+    weights = weight * np.sqrt(np.minimum(voices, 50))
+    if round.usages is None:
+        labels, presumed = teacher.senses(candidates), teacher.presumed(candidates)
+    else:
+        labels, presumed = teacher.links(candidates, round.usages), teacher.presumed(candidates)
+        weights *= np.sqrt(mentions.usages["voices"][round.usages] / voices) / np.log(np.e + voices / 10)
+    is_open = np.isnan(labels)
+    weights[is_open] *= (random.random(is_open.sum()) < PRESUMED_SHARE) * PRESUMED_WEIGHT / PRESUMED_SHARE
+    # Light examples are many, so a sample of them stands for the rest.
+    weights = np.where(random.random(len(weights)) * LIGHT_WEIGHT < weights, np.maximum(weights, LIGHT_WEIGHT), 0)
+    return _part(round.signals, np.where(is_open, presumed, labels), weights)
+
+
+def _of_names(teacher: Teacher, linker: Linker, weight: float) -> Part:
+    usages = np.flatnonzero(forms_of(teacher.mentions.usages["shape"]) == Form.PLAIN)
+    return _part(
+        linker.naming(usages),
+        teacher.names(usages),
+        weight * np.sqrt(np.minimum(teacher.mentions.usages["voices"][usages], 20)),
+    )
+
+
+def _of_rows(lesson: Lesson, linkers: list[Linker], model: Model) -> Iterator[tuple[str, Part]]:
+    if not lesson.sets:
+        return
+    index = linkers[0].pool.index
+    links = Links(
+        index, lesson.corpus, model, zip((teacher.period for teacher in lesson.teachers), linkers, strict=True)
+    )
+    tally = Tally(links, PostSets.of(lesson.corpus, [one.posts for one in lesson.sets]), None)
+    candidates = find_candidates(tally, Exclusion([], index.language))
+    signals, weight = row_signals(tally, candidates)[1], ROW_WEIGHTS[lesson.kind]
+    for number, graded in enumerate(lesson.sets):
+        rows = np.arange(*candidates.offsets[number : number + 2])
+        grades, is_right = np.full((2, len(candidates.sets)), np.nan)
+        grades[rows], is_right[rows] = graded.grade(candidates.articles[rows], candidates.voices[rows])
+        yield "confidence", _part(signals, is_right, np.full(len(grades), weight))
+        if np.nansum(grades):
+            trends = {name: trend for name, trend in signals.trends().items() if trend > 0 or name in ORDER_SIGNALS}
+            part = _part(signals, grades, np.ones(len(grades)), trends)
+            yield "order", replace(part, examples=replace(part.examples, lists=np.array([len(rows)])))
+
+
+def _part(table: SignalTable, labels: Labels, weights: np.ndarray, trends: dict[str, int] | None = None) -> Part:
+    rows, trends = np.flatnonzero(~np.isnan(labels) & (weights > 0)), trends or table.trends()
+    signals = np.column_stack([table.values(name, rows) if len(rows) else np.empty(0, np.float32) for name in trends])
+    return Part(trends, Examples(signals, labels[rows].astype(np.float32), weights[rows].astype(np.float32)))
+
+
+def _fit(name: str, all_parts: Iterable[Part]) -> Forest:
+    parts = list(all_parts)
+    columns = zip(*(vars(part.examples).values() for part in parts), strict=True)
+    examples = Examples(*(None if column[0] is None else np.concatenate(column) for column in columns))
+    return fit_forest(examples, parts[0].trends, **SETTINGS[name])

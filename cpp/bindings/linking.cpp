@@ -1,0 +1,123 @@
+#include "bindings/adapters.hpp"
+#include "linking/choosing.hpp"
+#include "linking/forest.hpp"
+#include "linking/splitting.hpp"
+
+namespace boun_ti::bindings {
+namespace {
+
+using namespace linking;
+using Integers = Array<std::int64_t>;
+using Keys = Array<std::uint64_t>;
+
+text::StringColumn strings_of(py::handle strings) {
+  return {span_of<std::uint8_t>(strings, "data"), span_of<std::int64_t>(strings, "offsets")};
+}
+
+index::NameTable table_of(py::handle table) {
+  return {span_of<std::uint64_t>(table, "keys"), span_of<std::uint8_t>(table, "marks")};
+}
+
+template <class Value>
+py::tuple pair_of(OwnedRows<Value>&& rows) {
+  return py::make_tuple(array_of(std::move(rows.values)), array_of(std::move(rows.offsets)));
+}
+
+Keys running_keys(const Keys& hashes, const Integers& offsets) {
+  return array_of(index::running_keys({span_of(hashes), span_of(offsets)}));
+}
+
+void mark_names(Array<std::uint8_t>& marks, const Keys& names, const Keys& beginnings) {
+  index::set_marks(writable(marks), span_of(names), index::kIsName);
+  index::set_marks(writable(marks), span_of(beginnings), index::kBeginsName);
+}
+
+Integers find_names(py::handle table, const Keys& keys) {
+  const index::NameTable names = table_of(table);
+  std::vector<std::int64_t> places(static_cast<std::size_t>(keys.size()));
+  without_gil(1, [&](Workers&) {
+    std::ranges::transform(span_of(keys), places.begin(), [&](std::uint64_t key) { return names.find(key); });
+  });
+  return array_of(std::move(places));
+}
+
+py::tuple match_names(py::handle table, py::handle tokens, const Keys& hashes) {
+  const index::NameTable names = table_of(table);
+  const auto texts = rows_of<std::uint32_t>(tokens, "ids");
+  const auto found =
+      without_gil(1, [&](Workers& workers) { return index::match_names(texts, span_of(hashes), names, workers); });
+  return py::make_tuple(column_of(found, &index::Match::start), column_of(found, &index::Match::length),
+                        column_of(found, &index::Match::name));
+}
+
+py::tuple split(py::handle tags, const py::sequence& dictionaries, float letter_cost, std::size_t threads) {
+  const text::StringColumn keys = strings_of(tags);
+  std::vector<Dictionary> all;
+  for (const py::handle one : dictionaries) {
+    all.push_back({span_of<std::uint64_t>(one, "slots"), strings_of(one.attr("words")), span_of<float>(one, "costs")});
+  }
+  auto rows = without_gil(threads, [&](Workers& workers) { return split_tags(keys, all, letter_cost, workers); });
+  return py::make_tuple(column_of(rows.values, &Piece::start), column_of(rows.values, &Piece::length),
+                        array_of(std::move(rows.offsets)));
+}
+
+py::tuple mentions(py::handle reading, py::handle table, std::size_t most_witnesses, std::size_t threads) {
+  const py::object words = reading.attr("words");
+  const Posts posts{rows_of<std::uint32_t>(reading, "tokens"),
+                    span_of<std::uint8_t>(reading, "flags"),
+                    {span_of<std::uint32_t>(reading, "spellings"), span_of<std::int64_t>(reading, "spelling_offsets")},
+                    span_of<std::uint8_t>(words, "traits")};
+  const Pool pool{posts,
+                  span_of<std::int64_t>(reading, "voices"),
+                  span_of<std::uint64_t>(words, "hashes"),
+                  span_of<std::uint64_t>(words, "head_hashes"),
+                  span_of<std::uint32_t>(words, "terms"),
+                  most_witnesses};
+  const index::NameTable names = table_of(table);
+  Mentions found = without_gil(threads, [&](Workers& workers) { return find_mentions(pool, names, workers); });
+  return py::make_tuple(pair_of(std::move(found.mentions)), pair_of(std::move(found.terms)),
+                        array_of(std::move(found.usages)), array_of(std::move(found.names)),
+                        pair_of(std::move(found.words)), pair_of(std::move(found.witnesses)));
+}
+
+py::tuple choose(const Array<Mention>& all, const Integers& offsets, const Integers& targets,
+                 const Array<float>& confidences, std::size_t threads) {
+  const Rows<Mention> posts(span_of(all), span_of(offsets));
+  auto rows = without_gil(threads, [&](Workers& workers) {
+    return choose_mentions(posts, span_of(targets), span_of(confidences), workers);
+  });
+  return py::make_tuple(column_of(rows.values, &Chosen::mention), column_of(rows.values, &Chosen::is_best),
+                        array_of(std::move(rows.offsets)));
+}
+
+Array<float> score(py::handle trees, const py::sequence& signals, std::size_t rows, std::size_t threads) {
+  const Forest forest{span_of<std::uint8_t>(trees, "asked"), span_of<float>(trees, "thresholds"),
+                      span_of<std::uint8_t>(trees, "unknown_is_above"), span_of<float>(trees, "leaves")};
+  std::vector<Column> columns;
+  for (const py::handle one : signals) {
+    columns.push_back({span_of<float>(one, "values"), span_of<std::int64_t>(one, "places")});
+  }
+  return array_of(without_gil(threads, [&](Workers& workers) { return score_rows(forest, columns, rows, workers); }));
+}
+
+}  // namespace
+
+void bind_linking(py::module_& module) {
+  PYBIND11_NUMPY_DTYPE(Mention, usage, start, end, first_token, last_token);
+  PYBIND11_NUMPY_DTYPE(Usage, name, neighbour, voices, shape);
+  PYBIND11_NUMPY_DTYPE(Name, key, head_key, voices);
+  const auto exact = [](const char* name) { return py::arg(name).noconvert(); };
+  const py::arg threads("threads"), table("table");
+  module.attr("LONGEST_NAME") = index::kLongestName;
+  module.def("running_keys", &running_keys, exact("hashes"), exact("offsets"));
+  module.def("mark_names", &mark_names, exact("marks"), exact("names"), exact("beginnings"));
+  module.def("find_names", &find_names, table, exact("keys"));
+  module.def("match_names", &match_names, table, py::arg("tokens"), exact("hashes"));
+  module.def("split_tags", &split, py::arg("tags"), py::arg("dictionaries"), py::arg("letter_cost"), threads);
+  module.def("find_mentions", &mentions, py::arg("reading"), table, py::arg("most_witnesses"), threads);
+  module.def("choose_mentions", &choose, exact("mentions"), exact("offsets"), exact("targets"), exact("confidences"),
+             threads);
+  module.def("score_rows", &score, py::arg("forest"), py::arg("columns"), py::arg("rows"), threads);
+}
+
+}  // namespace boun_ti::bindings

@@ -1,0 +1,78 @@
+#include "bindings/adapters.hpp"
+#include "index/openings.hpp"
+#include "sparse/shared_terms.hpp"
+#include "sparse/vectors.hpp"
+
+namespace boun_ti::bindings {
+namespace {
+
+using Integers = Array<std::int64_t>;
+using Terms = Array<std::uint32_t>;
+
+template <class Weight>
+WeightedRows<Weight> weighted_rows_of(py::handle owner, const char* weights) {
+  return {rows_of<std::uint32_t>(owner, "terms"), span_of<Weight>(owner, weights)};
+}
+
+py::tuple columns_of(OwnedRows<Entry>&& rows) {
+  return py::make_tuple(array_of(std::move(rows.offsets)), column_of(rows.values, &Entry::term),
+                        column_of(rows.values, &Entry::weight));
+}
+
+py::tuple sum(py::handle vectors, const Integers& members, const Integers& groups, py::handle dropped,
+              const Array<float>& idf, std::size_t threads) {
+  const auto terms = rows_of<std::uint32_t>(vectors, "terms");
+  const auto weights = span_of<float>(vectors, "weights");
+  const Summing summing{{span_of(members), span_of(groups)}, rows_of<std::uint32_t>(dropped, "terms"), span_of(idf)};
+  return columns_of(without_gil(threads, [&](Workers& workers) { return sum_vectors(terms, weights, summing, workers); }));
+}
+
+Array<float> dot(py::handle left, py::handle right, const Integers& lefts, const Integers& rights, std::size_t threads) {
+  const auto ones = weighted_rows_of<float>(left, "weights"), others = weighted_rows_of<float>(right, "weights");
+  return array_of(without_gil(
+      threads, [&](Workers& workers) { return dot_vectors(ones, others, span_of(lefts), span_of(rights), workers); }));
+}
+
+py::tuple shared(py::handle queries, py::handle cells, py::handle counts, std::size_t most, std::size_t threads) {
+  const auto sets = weighted_rows_of<float>(queries, "weights");
+  const auto asked = rows_of<std::int64_t>(cells, "articles");
+  const auto articles = weighted_rows_of<std::uint32_t>(counts, "counts");
+  auto rows =
+      without_gil(threads, [&](Workers& workers) { return shared_terms(sets, asked, articles, most, workers); });
+  return py::make_tuple(array_of(std::move(rows.offsets)), column_of(rows.values, &SharedTerm::place),
+                        column_of(rows.values, &SharedTerm::count));
+}
+
+py::tuple read_openings(const Array<std::uint8_t>& bytes, const Integers& starts, const Integers& ends,
+                        std::size_t most) {
+  const index::Openings openings{span_of(bytes), span_of(starts), span_of(ends), most};
+  auto rows = without_gil(1, [&](Workers& workers) { return index::read_openings(openings, workers); });
+  return py::make_tuple(column_of(rows.values, &index::Token::term), column_of(rows.values, &index::Token::flags),
+                        array_of(std::move(rows.offsets)));
+}
+
+py::tuple weigh_openings(const Array<std::uint8_t>& bytes, const Integers& starts, const Integers& ends,
+                         std::size_t most, py::handle how, std::size_t threads) {
+  const index::Openings openings{span_of(bytes), span_of(starts), span_of(ends), most};
+  const index::Weighing weighing{how.attr("stop_words").cast<std::uint32_t>(), span_of<std::uint32_t>(how, "heads"),
+                                 span_of<float>(how, "idf"), how.attr("lead").cast<std::size_t>(),
+                                 how.attr("lead_weight").cast<float>()};
+  return columns_of(
+      without_gil(threads, [&](Workers& workers) { return index::weigh_openings(openings, weighing, workers); }));
+}
+
+}  // namespace
+
+void bind_sparse(py::module_& module) {
+  const auto exact = [](const char* name) { return py::arg(name).noconvert(); };
+  const py::arg threads("threads"), most("most");
+  module.def("sum_vectors", &sum, py::arg("vectors"), exact("members"), exact("groups"), py::arg("dropped"),
+             exact("idf"), threads);
+  module.def("dot_vectors", &dot, py::arg("left"), py::arg("right"), exact("lefts"), exact("rights"), threads);
+  module.def("shared_terms", &shared, py::arg("queries"), py::arg("cells"), py::arg("counts"), most, threads);
+  module.def("read_openings", &read_openings, exact("packed"), exact("starts"), exact("ends"), most);
+  module.def("weigh_openings", &weigh_openings, exact("packed"), exact("starts"), exact("ends"), most,
+             py::arg("weighing"), threads);
+}
+
+}  // namespace boun_ti::bindings

@@ -1,0 +1,73 @@
+#include "index/names.hpp"
+
+#include <bit>
+
+namespace boun_ti::index {
+namespace {
+
+constexpr std::size_t kTextsATask = 256;
+
+void check_marks(std::size_t bytes) {
+  if (!std::has_single_bit(bytes)) throw std::out_of_range("the marks have a wrong size");
+}
+
+}  // namespace
+
+std::vector<std::uint64_t> running_keys(const Rows<std::uint64_t>& hashes) {
+  std::vector<std::uint64_t> keys(hashes.values.size());
+  for (std::size_t row = 0; row < hashes.size(); ++row) {
+    std::uint64_t key = 0;
+    const Range range = hashes.offsets[row];
+    for (std::size_t at = range.begin; at < range.end; ++at) keys[at] = key = extended(key, hashes.values[at]);
+  }
+  return keys;
+}
+
+void set_marks(std::span<std::uint8_t> marks, std::span<const std::uint64_t> keys, Mark mark) {
+  check_marks(marks.size());
+  for (const std::uint64_t key : keys) {
+    marks[key >> 2 & (marks.size() - 1)] |= static_cast<std::uint8_t>(mark << (key & 3) * 2);
+  }
+}
+
+NameTable::NameTable(std::span<const std::uint64_t> keys, std::span<const std::uint8_t> marks)
+    : keys_(keys), marks_(marks) {
+  check_marks(marks.size());
+}
+
+std::int64_t NameTable::find(std::uint64_t key) const {
+  if (keys_.empty()) return -1;
+  // Keys are spread evenly, so two guesses come within a few places, and touch fewer pages than a binary search.
+  const double size = static_cast<double>(keys_.size()), scale = size / 0x1p64;
+  const auto within = [&](double place) { return static_cast<std::size_t>(std::clamp(place, 0.0, size - 1)); };
+  std::size_t place = within(static_cast<double>(key) * scale);
+  for (int guess = 0; guess < 2; ++guess) {
+    place = within(static_cast<double>(place) + (static_cast<double>(key) - static_cast<double>(keys_[place])) * scale);
+  }
+  while (place && keys_[place] > key) --place;
+  while (place + 1 < keys_.size() && keys_[place] < key) ++place;
+  return keys_[place] == key ? static_cast<std::int64_t>(place) : -1;
+}
+
+std::vector<Match> match_names(const Rows<std::uint32_t>& texts, std::span<const std::uint64_t> hashes,
+                               const NameTable& table, Workers& workers) {
+  const Runs runs{texts.size(), kTextsATask};
+  const auto match = [&](std::size_t run, OwnedRows<Match>& found) {
+    for (std::size_t text = runs[run].begin; text < runs[run].end; ++text) {
+      const Range range = texts.offsets[text];
+      for (std::size_t start = range.begin; start < range.end; ++start) {
+        std::uint64_t key = extended(0, checked(hashes, texts.values[start]));
+        const std::size_t end = std::min(start + kLongestName, range.end);
+        for (std::size_t last = start + 1; last < end && table.has(key, kBeginsName); ++last) {
+          key = extended(key, checked(hashes, texts.values[last]));
+          if (const std::int64_t name = table.find_phrase(key); name >= 0) {
+            found.values.push_back({static_cast<std::int64_t>(start), name, static_cast<std::uint8_t>(last - start + 1)});
+          }
+        }
+      }
+    }
+  };
+  return in_parallel<Match>(runs.size(), workers, match).values;
+}
+
+}  // namespace boun_ti::index

@@ -1,0 +1,51 @@
+// The table of the phrases that name articles. A phrase goes by a key that is rolled from its words' hashes.
+#pragma once
+
+#include "sparse/rows.hpp"
+
+namespace boun_ti::index {
+
+constexpr std::size_t kLongestName = 8;
+
+// The key of no words is 0. Stored tables depend on this function.
+inline std::uint64_t extended(std::uint64_t key, std::uint64_t word) {
+  key = (key * 0xD6E8FEB86659FD93 ^ word) * 0x9E3779B97F4A7C15;
+  return key ^ key >> 32;
+}
+
+// Returns, for each word, the key of its row up to and including it.
+std::vector<std::uint64_t> running_keys(const Rows<std::uint64_t>& hashes);
+
+// Two bits for each of many slots: a key that falls in it may be a name of several words, or may begin one.
+// They end most look-ups before the keys are touched.
+enum Mark : unsigned { kIsName = 1, kBeginsName = 2 };
+
+void set_marks(std::span<std::uint8_t> marks, std::span<const std::uint64_t> keys, Mark mark);
+
+class NameTable {
+ public:
+  // The keys ascend, and the number of bytes of marks is a power of two.
+  NameTable(std::span<const std::uint64_t> keys, std::span<const std::uint8_t> marks);
+
+  bool has(std::uint64_t key, Mark mark) const { return marks_[key >> 2 & (marks_.size() - 1)] >> (key & 3) * 2 & mark; }
+
+  // Returns the key's place, or -1.
+  std::int64_t find(std::uint64_t key) const;
+
+  std::int64_t find_phrase(std::uint64_t key) const { return has(key, kIsName) ? find(key) : -1; }
+
+ private:
+  std::span<const std::uint64_t> keys_;
+  std::span<const std::uint8_t> marks_;
+};
+
+struct Match {
+  std::int64_t start, name;
+  std::uint8_t length;
+};
+
+// Returns every name of several words in the texts, nested ones included. `hashes` has one for each term.
+std::vector<Match> match_names(const Rows<std::uint32_t>& texts, std::span<const std::uint64_t> hashes,
+                               const NameTable& table, Workers& workers);
+
+}  // namespace boun_ti::index

@@ -1,0 +1,272 @@
+#include "linking/mentions.hpp"
+
+#include <bit>
+#include <utility>
+
+#include "sparse/slots.hpp"
+
+namespace boun_ti::linking {
+namespace {
+
+using index::extended;
+using Words = std::span<const Word>;
+
+constexpr std::size_t kPostsATask = 512, kTasksAStep = 32, kLongestRun = 4;
+
+// Runs of capitalised words, such as "Mike Brown", which then count wherever they occur.
+class CapitalRuns {
+ public:
+  CapitalRuns(const Pool& pool, Workers& workers) {
+    const Runs tasks{pool.posts.tokens.size(), kPostsATask};
+    const auto rows = in_parallel<std::uint64_t>(tasks.size(), workers, [&](std::size_t task, auto& found) {
+      std::vector<Word> words;
+      for (std::size_t post = tasks[task].begin; post < tasks[task].end; ++post) {
+        read_post(pool.posts, post, words);
+        gather(pool, words, found);
+      }
+    });
+    for (std::size_t row = 1; row < rows.offsets.size(); ++row) {
+      const auto last = static_cast<std::size_t>(rows.offsets[row] - 1);
+      for (auto at = static_cast<std::size_t>(rows.offsets[row - 1]); at < last; ++at) beginnings_.add(rows.values[at]);
+      runs_.add(rows.values[last]);
+    }
+  }
+
+  bool begins(std::uint64_t key) const { return beginnings_.find(key) != Slots::kAbsent; }
+  bool holds(std::uint64_t key) const { return runs_.find(key) != Slots::kAbsent; }
+
+ private:
+  static bool is_capital(const Word& word) {
+    return word.form == kPlain && word.casing >= kOpening && word.casing != kHeadline && !word.is_stop_word &&
+           !word.is_no_name;
+  }
+
+  // Adds a row of running keys for each run.
+  static void gather(const Pool& pool, Words words, OwnedRows<std::uint64_t>& found) {
+    for (std::size_t start = 0, end = 1; start < words.size(); start = end++) {
+      if (!is_capital(words[start])) continue;
+      while (end < words.size() && is_capital(words[end]) && !words[end].after_break && !words[end].is_apart) ++end;
+      if (end - start < 2 || end - start > kLongestRun) continue;
+      std::uint64_t key = 0;
+      for (std::size_t at = start; at < end; ++at) found.values.push_back(key = extended(key, pool.hashes[words[at].id]));
+      found.end_row();
+    }
+  }
+
+  Slots runs_, beginnings_;
+};
+
+struct Span {
+  std::uint64_t key, head_key;
+  std::uint32_t neighbour;
+  std::uint16_t start, end, shape;
+  std::uint16_t first_token, last_token;
+  bool is_known;
+};
+
+// Function words are a name, or begin or end one, only where capitals or other words say so: "US", "The Who".
+bool may_be_name(Words words, bool is_foreign) {
+  const Word &first = words.front(), &last = words.back();
+  if (is_foreign && first.form == kPlain && first.casing < kOpening) return false;
+  if (words.size() == 1) return !first.is_no_name && (!first.is_stop_word || first.casing == kUpper);
+  if (!first.is_stop_word && !last.is_stop_word) return true;
+  const auto content = std::ranges::count_if(words, [](const Word& word) { return !word.is_stop_word; });
+  return content >= 2 || (first.casing >= kOpening && last.casing >= (content ? kHeadline : kCapital)) ||
+         (content && first.casing >= kOpening && last.form == kPlain && last.casing == kOpening);
+}
+
+// Whether some pieces are all that their tag says, but for numbers and an opening function word: #Euro2016, @TheSun.
+bool fills_tag(Words post, std::size_t start, std::size_t end) {
+  if (!post[start].is_apart && post[start - 1].is_stop_word) --start;
+  while (end < post.size() && !post[end].is_apart && post[end].is_no_name) ++end;
+  return post[start].is_apart && (end == post.size() || post[end].is_apart);
+}
+
+std::uint16_t shape_of(Words post, std::size_t start, std::size_t end, bool is_foreign) {
+  Form form = post[start].form;
+  const bool is_piece = form == kHashtagPiece || form == kHandlePiece;
+  if (is_piece && fills_tag(post, start, end)) form = form == kHandlePiece ? kHandle : kHashtag;
+  // The last word tells a name's case best, as the first may open a sentence.
+  Case casing = post[end - 1].is_no_name ? post[start].casing : post[end - 1].casing;
+  if (post[start].casing == kLower && !post[start].is_no_name) casing = kLower;
+  const bool is_broken = std::ranges::any_of(post.subspan(start + 1, end - start - 1), &Word::after_break);
+  return static_cast<std::uint16_t>(form | casing << 3 | (is_broken ? kBroken : 0) | (is_foreign ? kInForeignPost : 0));
+}
+
+// Marks each span that lies within a longer one, and gives it the word beside it there.
+void mark_nested(Words post, std::span<Span> spans) {
+  for (std::size_t outer = 0; outer < spans.size(); ++outer) {
+    const Span longer = spans[outer];
+    if (longer.end - longer.start < 2 || longer.shape & kBroken) continue;
+    std::size_t inner = outer;
+    while (inner && spans[inner - 1].start == longer.start) --inner;
+    for (; inner < spans.size() && spans[inner].start < longer.end; ++inner) {
+      Span& span = spans[inner];
+      if (inner == outer || span.end > longer.end) continue;
+      const bool follows = span.start > longer.start;
+      const Word& neighbour = post[follows ? span.start - 1u : span.end];
+      if (neighbour.is_stop_word) continue;
+      if (span.neighbour == kNoWord) span.neighbour = neighbour.id, span.shape |= follows ? kFollows : 0;
+      span.shape |= longer.is_known ? kInName : kInRun;
+    }
+  }
+}
+
+class Matcher {
+ public:
+  Matcher(const Pool& pool, const index::NameTable& table, Workers& workers)
+      : pool_(pool), table_(table), runs_(pool, workers) {}
+
+  void match(Words post, bool is_foreign, std::vector<Span>& spans) const {
+    const std::size_t first_span = spans.size();
+    for (std::size_t start = 0; start < post.size(); ++start) {
+      std::uint64_t key = 0;
+      bool in_table = true, in_run = true;
+      for (std::size_t end = start + 1; end <= std::min(start + index::kLongestName, post.size()); ++end) {
+        const Word& last = post[end - 1];
+        const bool is_single = end == start + 1;
+        if (!is_single && last.is_apart) break;
+        const std::uint64_t head_key = extended(key, pool_.head_hashes[last.id]);
+        key = extended(key, pool_.hashes[last.id]);
+        in_run = in_run && (is_single || !last.after_break);
+        const bool is_known = !is_single && in_table &&
+                              (table_.find_phrase(key) >= 0 || (head_key != key && table_.find_phrase(head_key) >= 0));
+        if ((is_single || is_known || (in_run && runs_.holds(key))) &&
+            may_be_name(post.subspan(start, end - start), is_foreign)) {
+          spans.push_back({key, head_key, kNoWord, static_cast<std::uint16_t>(start), static_cast<std::uint16_t>(end),
+                           shape_of(post, start, end, is_foreign), post[start].token, last.token, is_known});
+        }
+        in_table = in_table && table_.has(key, index::kBeginsName);
+        in_run = in_run && runs_.begins(key);
+        if (!in_table && !in_run) break;
+      }
+    }
+    mark_nested(post, std::span(spans).subspan(first_span));
+  }
+
+ private:
+  const Pool& pool_;
+  const index::NameTable& table_;
+  CapitalRuns runs_;
+};
+
+// In a foreign post, a word in small letters that the index has is a false friend, as the Spanish "dice" is.
+void add_terms(const Pool& pool, Words post, bool is_foreign, OwnedRows<std::uint32_t>& terms) {
+  const std::size_t first = terms.values.size();
+  for (const Word& word : post) {
+    if (word.is_stop_word || word.form >= kHandlePiece || pool.terms[word.id] == kNoWord) continue;
+    if (is_foreign && word.casing < kHeadline && word.form == kPlain) continue;
+    const std::uint32_t halvings = word.form == kPlain ? 0 : word.form == kHashtagPiece ? 2 : 1;
+    terms.values.push_back(pool.terms[word.id] | halvings << kTagShift);
+  }
+  const auto own = std::span(terms.values).subspan(first);
+  std::ranges::sort(own, {}, [](std::uint32_t term) { return std::rotl(term, 32 - kTagShift); });
+  const auto repeats = std::ranges::unique(own, {}, [](std::uint32_t term) { return term << (32 - kTagShift); });
+  terms.values.resize(terms.values.size() - repeats.size());
+  terms.end_row();
+}
+
+// Numbers names and usages in the order of the posts, and counts their voices.
+class Census {
+ public:
+  Census(const Pool& pool, Mentions& found) : pool_(pool), found_(found) {}
+
+  void add(std::size_t post, std::span<const Span> spans) {
+    const std::int64_t voice = pool_.voices[post];
+    words_.clear();
+    for (const Span& span : spans) {
+      const std::uint32_t usage = usages_.add(extended(span.key, std::uint64_t{span.neighbour} << 16 | span.shape));
+      if (usage == found_.usages.size()) {
+        found_.usages.push_back({name_of(post, span), span.neighbour, 0, span.shape});
+        usage_voices_.push_back(-1);
+      }
+      found_.mentions.values.push_back({usage, span.start, span.end, span.first_token, span.last_token});
+      if (std::exchange(usage_voices_[usage], voice) == voice) continue;
+      ++found_.usages[usage].voices;
+      const std::uint32_t name = found_.usages[usage].name;
+      if (std::exchange(name_voices_[name], voice) != voice && found_.names[name].voices++ < pool_.most_witnesses) {
+        sightings_.emplace_back(name, static_cast<std::uint32_t>(post));
+      }
+    }
+    found_.mentions.end_row();
+  }
+
+  void finish() {
+    auto& [posts, offsets] = found_.witnesses;
+    for (const Name& name : found_.names) {
+      offsets.push_back(offsets.back() + static_cast<std::int64_t>(std::min<std::size_t>(name.voices, pool_.most_witnesses)));
+    }
+    posts.resize(sightings_.size());
+    std::vector<std::int64_t> next = offsets;
+    for (const auto& [name, post] : sightings_) posts[static_cast<std::size_t>(next[name]++)] = post;
+  }
+
+ private:
+  std::uint32_t name_of(std::size_t post, const Span& span) {
+    const std::uint32_t name = names_.add(span.key);
+    if (name < found_.names.size()) return name;
+    if (words_.empty()) read_post(pool_.posts, post, words_);
+    for (std::size_t at = span.start; at < span.end; ++at) found_.words.values.push_back(words_[at].id);
+    found_.words.end_row();
+    found_.names.push_back({span.key, span.head_key, 0});
+    name_voices_.push_back(-1);
+    return name;
+  }
+
+  const Pool& pool_;
+  Mentions& found_;
+  Slots names_, usages_;
+  std::vector<std::int64_t> name_voices_, usage_voices_;  // the last that was counted
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> sightings_;
+  std::vector<Word> words_;
+};
+
+struct Part {
+  OwnedRows<Span> spans;
+  OwnedRows<std::uint32_t> terms;
+};
+
+}  // namespace
+
+Mentions find_mentions(const Pool& pool, const index::NameTable& table, Workers& workers) {
+  const std::size_t words = pool.posts.traits.size();
+  beside(pool.posts.flags, pool.posts.tokens);
+  if (pool.hashes.size() != words || pool.head_hashes.size() != words || pool.terms.size() != words ||
+      pool.voices.size() != pool.posts.tokens.size()) {
+    throw std::out_of_range("two columns differ in length");
+  }
+  const Matcher matcher(pool, table, workers);
+  const Runs tasks{pool.posts.tokens.size(), kPostsATask}, steps{tasks.size(), kTasksAStep};
+  Mentions found;
+  Census census(pool, found);
+  std::size_t counted = 0;
+  std::vector<Part> matched, waiting;
+  const auto count = [&] {
+    for (const Part& part : waiting) {
+      const Rows<Span> spans(part.spans.values, part.spans.offsets);
+      for (std::size_t row = 0; row < spans.size(); ++row) census.add(counted++, spans[row]);
+      found.terms.append(part.terms);
+    }
+  };
+  // The census takes one thread, so it counts each step's posts while the others match the next.
+  for (std::size_t step = 0; step < steps.size(); ++step, std::swap(matched, waiting)) {
+    matched.assign(steps[step].size(), {});
+    workers.for_each(matched.size() + 1, [&](std::size_t task, std::size_t) {
+      if (!task) return count();
+      const Range posts = tasks[steps[step].begin + task - 1];
+      Part& part = matched[task - 1];
+      std::vector<Word> post_words;
+      for (std::size_t post = posts.begin; post < posts.end; ++post) {
+        const bool is_foreign = read_post(pool.posts, post, post_words);
+        matcher.match(post_words, is_foreign, part.spans.values);
+        part.spans.end_row();
+        add_terms(pool, post_words, is_foreign, part.terms);
+      }
+    });
+  }
+  count();
+  census.finish();
+  return found;
+}
+
+}  // namespace boun_ti::linking

@@ -1,0 +1,57 @@
+// Every stretch of some posts that may name something, and the names and usages that those stretches share.
+#pragma once
+
+#include "index/names.hpp"
+#include "linking/reading.hpp"
+
+namespace boun_ti::linking {
+
+constexpr std::uint32_t kNoWord = ~std::uint32_t{0};
+
+// The bits of a post's term from here up say how often its weight is halved: once in a tag, and twice in a piece of one.
+constexpr int kTagShift = 30;
+
+// A usage's shape is its form, its case << 3, and these bits. `linking/shapes.py` has the same values.
+enum Shape : std::uint16_t { kInName = 64, kInRun = 128, kFollows = 256, kBroken = 512, kInForeignPost = 1024 };
+
+struct Pool {
+  Posts posts;
+  std::span<const std::int64_t> voices;  // of each post. Those of one voice are together.
+  // For each word: its hash, that of its singular, and its term in the index or kNoWord.
+  std::span<const std::uint64_t> hashes, head_hashes;
+  std::span<const std::uint32_t> terms;
+  std::size_t most_witnesses;
+};
+
+struct Mention {
+  std::uint32_t usage;
+  std::uint16_t start, end;  // among the post's words
+  std::uint16_t first_token, last_token;
+};
+
+// A name that is written in one way.
+struct Usage {
+  std::uint32_t name;
+  std::uint32_t neighbour;  // the word beside it in a longer name or run of capitals
+  std::uint32_t voices;
+  std::uint16_t shape;
+};
+
+struct Name {
+  std::uint64_t key, head_key;
+  std::uint32_t voices;
+};
+
+struct Mentions {
+  OwnedRows<Mention> mentions;     // of each post, by start and then by length
+  OwnedRows<std::uint32_t> terms;  // of each post, each once, with kTagShift
+  std::vector<Usage> usages;
+  std::vector<Name> names;
+  OwnedRows<std::uint32_t> words;     // of each name
+  OwnedRows<std::int64_t> witnesses;  // of each name: a post of each of its first voices
+};
+
+// A mention is a word, a name of the table, or a run of words that some post of the pool writes with capitals.
+Mentions find_mentions(const Pool& pool, const index::NameTable& table, Workers& workers);
+
+}  // namespace boun_ti::linking

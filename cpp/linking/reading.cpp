@@ -1,0 +1,73 @@
+#include "linking/reading.hpp"
+
+namespace boun_ti::linking {
+namespace {
+
+// As in `text/tokens.py`.
+constexpr std::uint8_t kIsMention = 2, kIsHashtag = 4, kIsCapital = 8, kAfterBreak = 16, kIsUpper = 32;
+constexpr std::uint8_t kSign = 192, kIsCashtag = 64;
+
+// A word's place in its post fits 16 bits.
+constexpr std::size_t kMostWords = 60'000;
+
+struct Style {
+  bool has_capitals, is_headline, is_foreign;
+};
+
+// Capitals say little in a post that has none, or that has them on nearly every word.
+Style style_of(const Posts& posts, Range range) {
+  std::size_t words = 0, capitals = 0, any_capitals = 0, native = 0, foreign = 0;
+  for (std::size_t at = range.begin; at < range.end; ++at) {
+    const std::uint8_t flags = posts.flags[at];
+    if (flags & (kIsMention | kIsHashtag)) continue;
+    const std::uint8_t traits = checked(posts.traits, checked(posts.spellings[posts.tokens.values[at]], 0));
+    const bool is_capital = flags & kIsCapital, is_content = !(traits & (kStopWord | kNoName));
+    native += (traits & kNative) > 0;
+    foreign += (traits & kForeign) > 0;
+    any_capitals += is_capital;
+    words += is_content;
+    capitals += is_content && is_capital;
+  }
+  return {any_capitals > 0, words >= 3 && 5 * capitals >= 4 * words, foreign >= 2 && foreign > 2 * native};
+}
+
+Case case_of(std::uint8_t flags, Style style, bool is_first) {
+  if (!(flags & kIsCapital)) return style.has_capitals && !(flags & (kIsMention | kIsHashtag)) ? kLower : kUncased;
+  if (style.is_headline) return kHeadline;
+  if (flags & kIsUpper) return kUpper;
+  return is_first || flags & kAfterBreak ? kOpening : kCapital;
+}
+
+}  // namespace
+
+bool read_post(const Posts& posts, std::size_t post, std::vector<Word>& words) {
+  const Range range = posts.tokens.offsets[post];
+  const Style style = style_of(posts, range);
+  words.clear();
+  bool ends_apart = true, is_first = true;
+  for (std::size_t at = range.begin; at < range.end && words.size() < kMostWords; ++at) {
+    const std::uint8_t flags = posts.flags[at];
+    const auto spelling = posts.spellings[posts.tokens.values[at]];
+    const Form form = flags & kIsMention              ? kHandle
+                      : flags & kIsHashtag            ? kHashtag
+                      : (flags & kSign) == kIsCashtag ? kCashtag
+                                                      : kPlain;
+    const bool stands_apart = form == kHandle || form == kCashtag || spelling.size() > 1;
+    for (std::size_t piece = 0; piece < spelling.size(); ++piece) {
+      const std::uint8_t traits = checked(posts.traits, spelling[piece]);
+      words.push_back({.id = spelling[piece],
+                       .token = static_cast<std::uint16_t>(at - range.begin),
+                       .form = !piece ? form : form == kHandle ? kHandlePiece : kHashtagPiece,
+                       .casing = piece ? kUncased : case_of(flags, style, is_first),
+                       .is_stop_word = traits & kStopWord || (style.is_foreign && traits & kForeign),
+                       .is_no_name = (traits & kNoName) > 0,
+                       .after_break = !piece && flags & kAfterBreak,
+                       .is_apart = piece ? piece == 1 : stands_apart || ends_apart});
+    }
+    ends_apart = stands_apart;
+    is_first = is_first && form == kHandle;
+  }
+  return style.is_foreign;
+}
+
+}  // namespace boun_ti::linking

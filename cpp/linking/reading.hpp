@@ -1,0 +1,33 @@
+// A post as a run of words, with its hashtags and handles spelt out, and how each word is written.
+#pragma once
+
+#include "sparse/rows.hpp"
+
+namespace boun_ti::linking {
+
+// The values of these three are those of `linking/shapes.py`.
+enum Form : std::uint8_t { kPlain, kHashtag, kHashtagPiece, kHandle, kHandlePiece, kCashtag };
+// From the least sign of a name to the greatest.
+enum Case : std::uint8_t { kLower, kUncased, kOpening, kHeadline, kCapital, kUpper };
+enum Trait : std::uint8_t { kStopWord = 1, kNative = 2, kForeign = 4, kNoName = 8 };
+
+struct Posts {
+  Rows<std::uint32_t> tokens;  // each is a row of `spellings`
+  std::span<const std::uint8_t> flags;
+  Rows<std::uint32_t> spellings;  // a token's word, and then its pieces if it has any
+  std::span<const std::uint8_t> traits;
+};
+
+struct Word {
+  std::uint32_t id;
+  std::uint16_t token;
+  Form form;
+  Case casing;
+  bool is_stop_word, is_no_name, after_break;
+  bool is_apart;  // no name runs from the word before into this one
+};
+
+// Reads one post into `words`, and returns whether it is in another language than the index.
+bool read_post(const Posts& posts, std::size_t post, std::vector<Word>& words);
+
+}  // namespace boun_ti::linking

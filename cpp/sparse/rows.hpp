@@ -1,0 +1,116 @@
+// Rows of unequal length, as the kernels read them.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <stdexcept>
+#include <vector>
+
+#include "parallel/workers.hpp"
+
+namespace boun_ti {
+
+struct Range {
+  std::size_t begin, end;
+
+  std::size_t size() const { return end - begin; }
+};
+
+// Row i owns the places from `offsets[i]` up to `offsets[i + 1]` in columns of `places` values.
+class Offsets {
+ public:
+  // Throws std::out_of_range unless every row lies within the columns.
+  Offsets(std::span<const std::int64_t> offsets, std::size_t places) : offsets_(offsets) {
+    std::int64_t last = 0;
+    for (const std::int64_t offset : offsets) {
+      if (offset < last || static_cast<std::size_t>(offset) > places) throw std::out_of_range("offsets out of range");
+      last = offset;
+    }
+  }
+
+  std::size_t size() const { return offsets_.empty() ? 0 : offsets_.size() - 1; }
+
+  Range operator[](std::size_t row) const {
+    if (row >= size()) throw std::out_of_range("there is no such row");
+    return {static_cast<std::size_t>(offsets_[row]), static_cast<std::size_t>(offsets_[row + 1])};
+  }
+
+ private:
+  std::span<const std::int64_t> offsets_;
+};
+
+template <class Value>
+struct Rows {
+  Rows(std::span<const Value> all, std::span<const std::int64_t> bounds) : values(all), offsets(bounds, all.size()) {}
+
+  std::size_t size() const { return offsets.size(); }
+
+  std::span<const Value> operator[](std::size_t row) const {
+    const Range range = offsets[row];
+    return values.subspan(range.begin, range.size());
+  }
+
+  std::span<const Value> values;
+  Offsets offsets;
+};
+
+template <class Value>
+struct OwnedRows {
+  std::vector<Value> values;
+  std::vector<std::int64_t> offsets{0};
+
+  void end_row() { offsets.push_back(static_cast<std::int64_t>(values.size())); }
+
+  void append(const OwnedRows& other) {
+    const auto base = static_cast<std::int64_t>(values.size());
+    for (std::size_t row = 1; row < other.offsets.size(); ++row) offsets.push_back(base + other.offsets[row]);
+    values.insert(values.end(), other.values.begin(), other.values.end());
+  }
+};
+
+// Returns the rows that each call of `work(task, rows)` adds, in the order of the tasks.
+template <class Value, class Work>
+OwnedRows<Value> in_parallel(std::size_t tasks, Workers& workers, Work&& work) {
+  std::vector<OwnedRows<Value>> parts(tasks);
+  workers.for_each(tasks, [&](std::size_t task, std::size_t) { work(task, parts[task]); });
+  OwnedRows<Value> all;
+  std::size_t values = 0;
+  for (const OwnedRows<Value>& part : parts) values += part.values.size();
+  all.values.reserve(values);
+  for (const OwnedRows<Value>& part : parts) all.append(part);
+  return all;
+}
+
+// Cuts `count` items into runs, each of which is enough work for a task.
+struct Runs {
+  std::size_t count, length;
+
+  std::size_t size() const { return (count + length - 1) / length; }
+  Range operator[](std::size_t run) const { return {run * length, std::min((run + 1) * length, count)}; }
+};
+
+// Throws std::out_of_range where `place` lies outside the column.
+template <class Value>
+const Value& checked(std::span<const Value> column, std::size_t place) {
+  if (place >= column.size()) throw std::out_of_range("an id is out of range");
+  return column[place];
+}
+
+// A column that runs beside the values of some rows.
+template <class Value, class Other>
+std::span<const Value> beside(std::span<const Value> column, const Rows<Other>& rows) {
+  if (column.size() != rows.values.size()) throw std::out_of_range("two columns differ in length");
+  return column;
+}
+
+template <class Weight>
+struct WeightedRows {
+  WeightedRows(Rows<std::uint32_t> rows, std::span<const Weight> column) : terms(rows), weights(beside(column, rows)) {}
+
+  Rows<std::uint32_t> terms;
+  std::span<const Weight> weights;
+};
+
+}  // namespace boun_ti

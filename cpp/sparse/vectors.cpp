@@ -1,0 +1,82 @@
+#include "sparse/vectors.hpp"
+
+namespace boun_ti {
+namespace {
+
+constexpr std::size_t kTasks = 64, kFewestPairs = 1024, kFewestMembers = 4096;
+
+}  // namespace
+
+void Accumulator::weigh(std::span<const float> idf) {
+  double squares = 0;
+  for (std::size_t slot = 0; slot < weights_.size(); ++slot) {
+    const float weight = weights_[slot] = std::sqrt(weights_[slot]) * checked(idf, slots_.key(slot));
+    squares += weight * weight;
+  }
+  const float scale = squares > 0 ? static_cast<float>(1 / std::sqrt(squares)) : 0;
+  for (float& weight : weights_) weight *= scale;
+}
+
+void Accumulator::flush(OwnedRows<Entry>& rows) {
+  for (std::size_t slot = 0; slot < weights_.size(); ++slot) {
+    if (weights_[slot] != 0) rows.values.push_back({static_cast<std::uint32_t>(slots_.key(slot)), weights_[slot]});
+  }
+  rows.end_row();
+  slots_.clear();
+  weights_.clear();
+}
+
+OwnedRows<Entry> sum_vectors(const Rows<std::uint32_t>& terms, std::span<const float> weights, const Summing& summing,
+                             Workers& workers) {
+  if (!weights.empty()) beside(weights, terms);
+  const std::size_t tasks = std::min(summing.groups.values.size() / kFewestMembers + 1, kTasks);
+  const Runs runs{summing.groups.size(), summing.groups.size() / tasks + 1};
+  return in_parallel<Entry>(runs.size(), workers, [&](std::size_t run, OwnedRows<Entry>& rows) {
+    Accumulator sum;
+    for (std::size_t group = runs[run].begin; group < runs[run].end; ++group) {
+      for (const std::int64_t member : summing.groups[group]) {
+        const Range range = terms.offsets[static_cast<std::size_t>(member)];
+        for (std::size_t at = range.begin; at < range.end; ++at) {
+          sum.add(terms.values[at], weights.empty() ? 1 : weights[at]);
+        }
+      }
+      if (summing.dropped.size()) {
+        for (const std::uint32_t term : summing.dropped[group]) sum.drop(term);
+      }
+      if (!summing.idf.empty()) sum.weigh(summing.idf);
+      sum.flush(rows);
+    }
+  });
+}
+
+std::vector<float> dot_vectors(const WeightedRows<float>& left, const WeightedRows<float>& right,
+                               std::span<const std::int64_t> lefts, std::span<const std::int64_t> rights,
+                               Workers& workers) {
+  if (lefts.size() != rights.size()) throw std::out_of_range("two columns differ in length");
+  std::vector<float> products(lefts.size());
+  const Runs runs{lefts.size(), std::max(lefts.size() / kTasks, kFewestPairs)};
+  workers.for_each(runs.size(), [&](std::size_t run, std::size_t) {
+    Slots slots;
+    std::vector<float> weights;
+    for (std::size_t pair = runs[run].begin; pair < runs[run].end; ++pair) {
+      if (pair == runs[run].begin || lefts[pair] != lefts[pair - 1]) {
+        const Range range = left.terms.offsets[static_cast<std::size_t>(lefts[pair])];
+        slots.clear();
+        weights.assign(range.size(), 0);
+        for (std::size_t at = range.begin; at < range.end; ++at) {
+          weights[slots.add(left.terms.values[at])] += left.weights[at];
+        }
+      }
+      const Range range = right.terms.offsets[static_cast<std::size_t>(rights[pair])];
+      float product = 0;
+      for (std::size_t at = range.begin; at < range.end; ++at) {
+        const std::uint32_t slot = slots.find(right.terms.values[at]);
+        if (slot != Slots::kAbsent) product += weights[slot] * right.weights[at];
+      }
+      products[pair] = product;
+    }
+  });
+  return products;
+}
+
+}  // namespace boun_ti

@@ -1,0 +1,56 @@
+// Sums and products of sparse vectors. Each result adds up in one fixed order, whatever the number of threads.
+#pragma once
+
+#include <cmath>
+
+#include "sparse/rows.hpp"
+#include "sparse/slots.hpp"
+
+namespace boun_ti {
+
+struct Entry {
+  std::uint32_t term;
+  float weight;
+};
+
+// Adds up one vector at a time. Its terms keep the order in which they first came.
+class Accumulator {
+ public:
+  void add(std::uint32_t term, float weight) {
+    const std::uint32_t slot = slots_.add(term);
+    if (slot == weights_.size()) weights_.push_back(0);
+    weights_[slot] += weight;
+  }
+
+  void drop(std::uint32_t term) {
+    if (const std::uint32_t slot = slots_.find(term); slot != Slots::kAbsent) weights_[slot] = 0;
+  }
+
+  // Turns each sum into its square root times the term's idf, and gives the vector a length of 1.
+  void weigh(std::span<const float> idf);
+
+  // Ends a row with the entries that are not zero, and starts again.
+  void flush(OwnedRows<Entry>& rows);
+
+ private:
+  Slots slots_;
+  std::vector<float> weights_;
+};
+
+struct Summing {
+  Rows<std::int64_t> groups;    // the vectors that each sum takes in
+  Rows<std::uint32_t> dropped;  // no rows, or for each group the terms to leave out
+  std::span<const float> idf;   // unless it is empty, each sum is weighed by it
+};
+
+// Without weights, each of the vectors' terms counts 1.
+OwnedRows<Entry> sum_vectors(const Rows<std::uint32_t>& terms, std::span<const float> weights, const Summing& summing,
+                             Workers& workers);
+
+// Returns the product of `left[lefts[i]]` and `right[rights[i]]` for each i. It is fastest where equal lefts are
+// together.
+std::vector<float> dot_vectors(const WeightedRows<float>& left, const WeightedRows<float>& right,
+                               std::span<const std::int64_t> lefts, std::span<const std::int64_t> rights,
+                               Workers& workers);
+
+}  // namespace boun_ti

@@ -1,0 +1,50 @@
+"""The parts of an index that its names are derived from."""
+
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from boun_ti.index.arrays import load_array
+from boun_ti.index.lexicon import Lexicon
+from boun_ti.index.links import Links
+from boun_ti.index.names.table import Keys
+from boun_ti.index.passages import Passages
+from boun_ti.index.terms import StoredTerms
+from boun_ti.index.titles import Titles
+from boun_ti.text.strings import Strings
+from boun_ti.text.vocabulary import hash_strings
+from boun_ti.wikipedia.site import Site
+
+FIRST_YEAR, LAST_YEAR = 1000, 2048  # a half float holds every whole number up to there
+
+
+class Source:
+    """Reads a build's folder, published or not."""
+
+    def __init__(self, folder: Path, site: Site, counts: dict[str, int]) -> None:
+        self.language, self.articles, self.stop_words = site.language, counts["articles"], counts["stop_words"]
+        self.terms = StoredTerms(folder, self.stop_words)
+        self.vocabulary = self.terms.vocabulary
+        self.titles, self.links = Titles(folder, site), Links(folder, self.articles)
+        self.passages = Passages(folder, self.terms, self.articles)
+        self.lexicon = Lexicon(folder, self.terms, self.articles)
+        self.lengths = load_array(folder, "lengths", np.uint32, self.articles)
+
+    @cached_property
+    def hashes(self) -> Keys:
+        return hash_strings(self.vocabulary.strings)
+
+    @cached_property
+    def is_wordless(self) -> NDArray[np.bool_]:
+        """Marks the terms that are one letter or begin with a digit."""
+        strings = self.vocabulary.strings
+        return (np.diff(strings.offsets) < 2) | (strings.data.take(strings.offsets[:-1], mode="clip") - ord("0") < 10)
+
+    @cached_property
+    def years(self) -> NDArray[np.uint16]:
+        """The year that each term is, or 0."""
+        years, known = np.arange(FIRST_YEAR, LAST_YEAR + 1), np.zeros(len(self.vocabulary) + 1, np.uint16)
+        known[self.vocabulary.find(Strings.of(map(str, years.tolist())))] = years
+        return known[:-1]

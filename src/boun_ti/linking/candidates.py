@@ -1,0 +1,114 @@
+"""The articles that each name of a pool may stand for."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from boun_ti.index.names.table import NAMING, Kind
+from boun_ti.linking.pool import Pool
+from boun_ti.text.ragged import Offsets, renumbered, row_maxima, row_of_each
+
+Integers = NDArray[np.int64]
+
+# An event is often named a year ahead, and hardly ever earlier unless its year is given.
+YEARS_AHEAD = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """A row for each pair of a name and an article, in order of both."""
+
+    names: Integers
+    articles: Integers
+    kinds: NDArray[np.uint16]
+    anchors: NDArray[np.uint16]
+
+    @classmethod
+    def of(cls, names: Integers, articles: Integers, kind: Kind) -> Candidates:
+        """The rows are in no order until they are merged."""
+        return cls(names, articles, np.full(len(names), kind, np.uint16), np.zeros(len(names), np.uint16))
+
+    @classmethod
+    def merged(cls, *parts: Candidates) -> Candidates:
+        pairs = np.concatenate([part.names << 32 | part.articles for part in parts])
+        order = np.argsort(pairs, kind="stable")
+        firsts = np.flatnonzero(np.diff(pairs[order], prepend=-1))
+        kinds = np.bitwise_or.reduceat(np.concatenate([part.kinds for part in parts])[order], firsts)
+        anchors = np.maximum.reduceat(np.concatenate([part.anchors for part in parts])[order], firsts)
+        pairs = pairs[order[firsts]]
+        return cls(pairs >> 32, pairs & 0xFFFFFFFF, kinds, anchors)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def take(self, rows: Integers | NDArray[np.bool_]) -> Candidates:
+        return Candidates(self.names[rows], self.articles[rows], self.kinds[rows], self.anchors[rows])
+
+    @cached_property
+    def offsets(self) -> Offsets:
+        """The boundaries of the rows of each name that has any."""
+        return np.append(np.flatnonzero(np.diff(self.names, prepend=-1)), len(self))
+
+    @cached_property
+    def name_places(self) -> Integers:
+        """Each row's name, among those that have any rows."""
+        return row_of_each(self.offsets)
+
+    @cached_property
+    def numbered_articles(self) -> tuple[Integers, Integers]:
+        """The distinct articles, and each row's place among them."""
+        distinct, places = renumbered(self.articles, int(self.articles.max(initial=0)) + 1)
+        return distinct, places.astype(np.int64)
+
+    def best(self, values: NDArray[np.float32]) -> NDArray[np.float32]:
+        """Return, for each row, the greatest value among the rows of its name."""
+        return row_maxima(values, self.offsets)[self.name_places]
+
+    def best_rival(self, values: NDArray[np.float32]) -> NDArray[np.float32]:
+        """Return, for each row, the greatest value among the other rows of its name, or 0. No value is negative."""
+        best = self.best(values)
+        is_alone = (values == best) & (self.summed(values == best) == 1)
+        return np.where(is_alone, self.best(np.where(is_alone, 0, values)), best)
+
+    def summed(self, values: NDArray[np.float32] | NDArray[np.bool_]) -> NDArray[np.float32]:
+        return np.bincount(self.name_places, values).astype(np.float32)[self.name_places]
+
+
+def listed_candidates(pool: Pool) -> Candidates:
+    """Return the senses that the index has for each name and for its singular, and those of longer names."""
+    names, records = pool.index.names, pool.mentions.names
+    parts = []
+    plurals = np.flatnonzero(records["head_key"] != records["key"])
+    for asked, key, kind in (np.arange(len(records)), "key", 0), (plurals, "head_key", Kind.PLURAL):
+        found = names.table.find(records[key][asked])
+        senses = names.senses(found[found >= 0])
+        owners = asked[found >= 0][row_of_each(senses.offsets)]
+        part = Candidates(owners, senses.articles.astype(np.int64), senses.kinds | np.uint16(kind), senses.anchors)
+        parts.append(part.take((senses.kinds & (NAMING | Kind.LAST_WORD) > 0) | (senses.anchors > 0)) if kind else part)
+    found = Candidates.merged(*parts, _of_longer_names(pool, parts[0]))
+    is_abbreviated = found.kinds & (Kind.ACRONYM | Kind.INITIALS) > 0
+    return _timely(pool, found.take(is_abbreviated | ~pool.mentions.are_shouted[found.names]))
+
+
+def _timely(pool: Pool, candidates: Candidates) -> Candidates:
+    """Leave out a later event, and another year's of a series such as cup finals, unless the name gives the year."""
+    if np.isnan(pool.year):
+        return candidates
+    articles, places = candidates.numbered_articles
+    ahead = (pool.index.names.article_facts(articles)["title_year"] - pool.year)[places]
+    is_of_series = (candidates.summed(~np.isnan(ahead)) > 1) & (candidates.kinds & NAMING == 0)
+    is_untimely = (ahead > YEARS_AHEAD) | (is_of_series & (np.abs(ahead) > 0))
+    return candidates.take(~is_untimely | (candidates.kinds & Kind.TITLE > 0))
+
+
+def _of_longer_names(pool: Pool, listed: Candidates) -> Candidates:
+    """Where posts say "Andy Carroll", both "Andy" and "Carroll" may stand for him."""
+    mentions = pool.mentions
+    full = listed.take((mentions.lengths[listed.names] > 1) & (listed.kinds & (NAMING | Kind.LEAD) > 0))
+    ends = np.concatenate([mentions.name_offsets[full.names], mentions.name_offsets[full.names + 1] - 1])
+    alone = mentions.word_names[mentions.name_words[ends]]
+    return Candidates.of(alone, np.tile(full.articles, 2), Kind.LONGER_NAME).take(alone >= 0)

@@ -1,0 +1,101 @@
+"""Every stretch of a pool's posts that may name something."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from boun_ti import _core
+from boun_ti.index.reader import StoredIndex
+from boun_ti.linking.reading import Reading, Words
+from boun_ti.linking.shapes import Trait
+from boun_ti.text.ragged import Offsets, take_rows
+from boun_ti.text.sparse import SparseRows
+from boun_ti.text.strings import Strings
+from boun_ti.threads import thread_count
+
+Records = NDArray[Any]
+
+# A name's context is the posts of this many of its voices.
+MOST_WITNESSES = 150
+TAG_SHIFT, _TAG_WEIGHTS = 30, np.array([1, 0.5, 0.25], np.float32)
+
+
+def weighted_terms(terms: NDArray[np.uint32], offsets: Offsets) -> SparseRows:
+    """Return posts' terms in the index. One in a tag counts a half, and a piece of one a quarter."""
+    return SparseRows(offsets, terms & np.uint32((1 << TAG_SHIFT) - 1), _TAG_WEIGHTS.take(terms >> TAG_SHIFT))
+
+
+@dataclass(frozen=True, eq=False)
+class Mentions:
+    """A name is a sequence of words, a usage is a name as it is written, and a mention is a usage in a post.
+
+    `cpp/linking/mentions.hpp` gives the fields of the records.
+    """
+
+    words: Words
+    voices: NDArray[np.int64]  # of each post, ascending from 0
+    mentions: Records
+    offsets: Offsets  # of each post's mentions
+    terms: NDArray[np.uint32]  # as `weighted_terms` reads them
+    term_offsets: Offsets
+    usages: Records
+    names: Records
+    name_words: NDArray[np.uint32]
+    name_offsets: Offsets
+    witnesses: NDArray[np.int64]
+    witness_offsets: Offsets
+
+    @classmethod
+    def of(cls, index: StoredIndex, reading: Reading, threads: int | None) -> Mentions:
+        found = _core.find_mentions(reading, index.names.table, MOST_WITNESSES, thread_count(threads))
+        mentions, terms, usages, names, words, witnesses = found
+        return cls(reading.words, reading.voices, *mentions, *terms, usages, names, *words, *witnesses)
+
+    @property
+    def voice_count(self) -> int:
+        return int(self.voices[-1]) + 1 if len(self.voices) else 0
+
+    @cached_property
+    def usage_names(self) -> NDArray[np.int64]:
+        return self.usages["name"].astype(np.int64)
+
+    @cached_property
+    def name_voices(self) -> NDArray[np.float32]:
+        return self.names["voices"].astype(np.float32)
+
+    @cached_property
+    def lengths(self) -> NDArray[np.int64]:
+        """Each name's number of words."""
+        return np.diff(self.name_offsets)
+
+    @cached_property
+    def are_shouted(self) -> NDArray[np.bool_]:
+        """Marks the function words in capitals, each of which is an abbreviation or mere emphasis."""
+        return (self.lengths == 1) & (self.words.traits[self.name_words[self.name_offsets[:-1]]] & Trait.STOP_WORD > 0)
+
+    @cached_property
+    def are_signed(self) -> NDArray[np.bool_]:
+        strings = self.words.strings
+        is_signed = np.isin(strings.data[strings.offsets[1:] - 1], list(b"#+"))
+        return (self.lengths == 1) & is_signed[self.name_words[self.name_offsets[:-1]]]
+
+    @cached_property
+    def word_names(self) -> NDArray[np.int64]:
+        """The name that each word is alone, or -1."""
+        names, alone = np.full(len(self.words.ids), -1), np.flatnonzero(self.lengths == 1)
+        names[self.name_words[self.name_offsets[alone]]] = alone
+        return names
+
+    def spell(self, names: NDArray[np.int64]) -> Strings:
+        """Return each name's words, folded, with a space between each two."""
+        words, offsets = take_rows(self.name_words, self.name_offsets, names)
+        spelt = self.words.strings.take(words)
+        gaps = np.delete(spelt.offsets, offsets)
+        return Strings(
+            np.insert(spelt.data, gaps, ord(" ")), spelt.offsets[offsets] + offsets - np.arange(len(offsets))
+        )

@@ -1,0 +1,117 @@
+"""Signals, the boosted trees that weigh them, and the file that holds those trees."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, fields
+from functools import cache, cached_property
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from boun_ti import _core
+from boun_ti.threads import thread_count
+from boun_ti.writing import replacing
+
+Floats = NDArray[np.float32]
+Integers = NDArray[np.int64]
+
+MODEL_PATH = Path(str(files("boun_ti") / "fitted" / "model.npz"))
+_EVERY_ROW: Integers = np.empty(0, np.int64)
+
+
+class signal(cached_property[Floats]):
+    """Declares a method of a `Signals` class as a signal. It gives a number, or NaN, for each of the class's rows."""
+
+    trend = 0
+
+    def __init__(self, method: Callable[[Any], ArrayLike]) -> None:
+        super().__init__(lambda signals: np.ascontiguousarray(method(signals), np.float32))
+        self.__doc__ = method.__doc__
+
+
+class rising(signal):
+    """A signal whose rise may never lower a score."""
+
+    trend = 1
+
+
+class falling(signal):
+    trend = -1
+
+
+class Signals:
+    @classmethod
+    def trends(cls) -> dict[str, int]:
+        return {name: member.trend for name, member in vars(cls).items() if isinstance(member, signal)}
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    values: Floats
+    places: Integers
+
+
+class SignalTable:
+    """Rows that draw on several kinds of signals, each through its own places, or else row for row."""
+
+    def __init__(self, rows: int, *sources: tuple[Signals, Integers | None]) -> None:
+        self.rows = rows
+        self._sources = {name: (signals, places) for signals, places in sources for name in signals.trends()}
+
+    def trends(self) -> dict[str, int]:
+        return {name: signals.trends()[name] for name, (signals, _) in self._sources.items()}
+
+    def column(self, name: str) -> Column:
+        signals, places = self._sources[name]
+        return Column(getattr(signals, name), _EVERY_ROW if places is None else places)
+
+    def values(self, name: str, rows: Integers) -> Floats:
+        column = self.column(name)
+        return column.values[column.places[rows] if len(column.places) else rows]
+
+
+@dataclass(frozen=True, eq=False)
+class Forest:
+    """Trees as `cpp/linking/forest.hpp` lays them out. Each branch asks about one of `signals`."""
+
+    signals: NDArray[np.str_]
+    asked: NDArray[np.uint8]
+    thresholds: Floats
+    unknown_is_above: NDArray[np.uint8]
+    leaves: Floats
+
+    def scores(self, table: SignalTable, threads: int | None) -> Floats:
+        if not table.rows:
+            return np.empty(0, np.float32)
+        return _core.score_rows(self, list(map(table.column, self.signals.tolist())), table.rows, thread_count(threads))
+
+    def chances(self, table: SignalTable, threads: int | None) -> Floats:
+        return (1 / (1 + np.exp(-self.scores(table, threads).astype(np.float64)))).astype(np.float32)
+
+
+Model = Mapping[str, Forest]
+
+
+@cache
+def fitted_model() -> Model:
+    return load_model(MODEL_PATH)
+
+
+def load_model(path: Path) -> Model:
+    with np.load(path) as stored:
+        names = dict.fromkeys(key.partition(".")[0] for key in stored)
+        return {name: Forest(*(stored[key] for key, _ in _keys(name))) for name in names}
+
+
+def save_model(model: Model, path: Path) -> None:
+    arrays = {key: getattr(forest, field) for name, forest in model.items() for key, field in _keys(name)}
+    with replacing(path) as file:
+        np.savez_compressed(file, **arrays)
+
+
+def _keys(forest: str) -> Iterator[tuple[str, str]]:
+    return ((f"{forest}.{field.name}", field.name) for field in fields(Forest))

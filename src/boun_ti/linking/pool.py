@@ -1,0 +1,64 @@
+"""The posts that are linked together, so that each lends its words to the others."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from boun_ti.corpus.background import Background
+from boun_ti.index.passages import Weighing
+from boun_ti.index.reader import StoredIndex
+from boun_ti.linking.everyday import Everyday
+from boun_ti.linking.mentions import Mentions, weighted_terms
+from boun_ti.linking.shapes import NO_WORD
+from boun_ti.text.ragged import offsets_of, take_rows
+from boun_ti.text.sparse import Places, SparseRows
+
+# An article is known by its opening, of which the first sentence or two count most.
+PROFILE_TOKENS, LEAD_TOKENS, LEAD_WEIGHT = 400, 40, 3
+# The pool as a whole is known by this many voices.
+VOICES_READ = 5000
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    index: StoredIndex
+    mentions: Mentions
+    year: float  # NaN for posts with no times
+    everyday: Everyday | None
+    background: Background | None
+    threads: int | None
+
+    @cached_property
+    def words(self) -> SparseRows:
+        """A unit vector of all that the posts say."""
+        voices = self.mentions.voices
+        posts = np.flatnonzero(np.diff(voices, prepend=-1))[:VOICES_READ]
+        return self._posts.sums(posts, offsets_of([len(posts)]), self.threads, idf=self.index.idf)
+
+    def contexts(self, names: Places) -> SparseRows:
+        """Return a unit vector for each name, of the other words in the posts that use it."""
+        posts, offsets = take_rows(self.mentions.witnesses, self.mentions.witness_offsets, names)
+        return self._posts.sums(posts, offsets, self.threads, idf=self.index.idf, without=self.terms_of(names))
+
+    def terms_of(self, names: Places) -> SparseRows:
+        words, offsets = take_rows(self.mentions.name_words, self.mentions.name_offsets, names)
+        return self.word_terms(words, offsets)
+
+    def word_terms(self, words: NDArray[np.uint32], offsets: NDArray[np.int64] | None = None) -> SparseRows:
+        terms = self.mentions.words.terms[words]
+        return SparseRows.ones(self.index.names.heads_of(terms), offsets).where(terms != NO_WORD)
+
+    @cached_property
+    def _posts(self) -> SparseRows:
+        posts = weighted_terms(self.mentions.terms, self.mentions.term_offsets)
+        return replace(posts, terms=self.index.names.heads_of(posts.terms))
+
+
+def profiles_of(index: StoredIndex, articles: Places, threads: int | None) -> SparseRows:
+    """Return a unit vector of each article's opening."""
+    weighing = Weighing(index.manifest.counts["stop_words"], index.names.heads, index.idf, LEAD_TOKENS, LEAD_WEIGHT)
+    return index.passages.profiles(articles, PROFILE_TOKENS, weighing, threads)

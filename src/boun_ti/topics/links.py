@@ -1,0 +1,85 @@
+"""The tables that come straight from links: every link, and the names that have no article."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from boun_ti.corpus.postsets import in_batches
+from boun_ti.corpus.windowed import WindowedPosts
+from boun_ti.errors import InputError
+from boun_ti.index.reader import StoredIndex
+from boun_ti.linking.links import Links, link_corpus
+from boun_ti.linking.table import linked_posts, located
+from boun_ti.linking.tally import Tally, counts_of
+from boun_ti.posts.account import Account
+from boun_ti.text.ragged import row_of_each
+from boun_ti.topics.articles import describe_articles
+from boun_ti.topics.cells import place_in
+from boun_ti.topics.options import LinkOptions
+from boun_ti.topics.windows import read_windows
+
+# A name with no article is listed if this many of a window's voices, and this share of them, use it.
+FEWEST_VOICES, LEAST_SHARE = 2, 0.005
+SPELLINGS_READ = 25
+
+
+def link_posts(index: StoredIndex, source: Any, options: LinkOptions) -> tuple[Iterator[pl.DataFrame], Account]:
+    for name in ("window", "step", "by"):
+        if getattr(options, name) is not None:
+            raise InputError(f"--{name} applies to topics, not to links.")
+    posts = read_windows(index, source, options)
+    chosen = np.sort(np.concatenate([np.empty(0, np.int64), *posts]))
+    return link_rows(
+        link_corpus(index, posts.corpus, options.background, options.threads), chosen
+    ), posts.corpus.account
+
+
+def link_rows(links: Links, posts: np.ndarray) -> Iterator[pl.DataFrame]:
+    """Yield rows of (row, start, end, mention, title, url, confidence, kind), a bounded number at a time."""
+    index = links.index
+    for part in linked_posts(links, posts):
+        rows = located(links, part).sort("place", "start", -pl.col("confidence"), "target")
+        rows = rows.unique(["place", "start", "target"], keep="first", maintain_order=True)
+        articles = rows["target"].clip(upper_bound=len(index) - 1)
+        is_known = rows["target"] < len(index)
+        is_name = ~is_known | pl.Series(index.names.article_facts(articles.to_numpy())["proper"] >= 0.5)
+        yield rows.select(
+            pl.Series("row", links.corpus.rows[rows["post"].to_numpy()]),
+            *("start", "end", "mention"),
+            *(pl.when(is_known).then(column) for column in describe_articles(index, articles)["title", "url"]),
+            "confidence",
+            kind=pl.when(is_name).then(pl.lit("name")).otherwise(pl.lit("concept")),
+        )
+
+
+def unknown_names(links: Links, posts: WindowedPosts, top: int, threads: int | None) -> pl.DataFrame:
+    """Return rows of (set, name, supporting) for each window's commonest names that have no article."""
+    parts, done = [pl.DataFrame(schema=dict.fromkeys(("set", "target", "voices", "supporting"), pl.Int64))], 0
+    for batch in in_batches(posts.corpus, posts):
+        tally = Tally(links, batch, threads)
+        counted = tally.voices_by_target
+        least = np.maximum(FEWEST_VOICES, LEAST_SHARE * tally.voices)[row_of_each(counted.offsets)]
+        counted = counted.where((counted.terms >= len(links.index)) & (counted.weights >= least))
+        sets, targets = row_of_each(counted.offsets), counted.terms.astype(np.int64)
+        supporting = counts_of(tally.posts_by_target, sets, targets, threads)
+        parts.append(
+            pl.DataFrame(
+                [sets + done, targets, counted.weights.astype(np.int64), supporting], parts[0].schema, orient="col"
+            )
+        )
+        done += len(batch)
+    rows = pl.concat(parts).sort("set", -pl.col("voices"), "target").filter(place_in("set") < top)
+    named = rows.join(_spellings(links, rows["target"].unique()), "target")
+    return named.sort("set", -pl.col("supporting"), "name").select("set", "name", "supporting")
+
+
+def _spellings(links: Links, targets: pl.Series) -> pl.DataFrame:
+    """Return the commonest way in which some of the posts write each name."""
+    _, posts = np.unique(links.wordings, return_index=True)
+    wanted = pl.col("target").is_in(targets.implode())
+    uses = pl.concat(part.filter(wanted) for part in linked_posts(links, posts[links.wordings[posts] >= 0]))
+    read = located(links, uses.group_by("target", maintain_order=True).head(SPELLINGS_READ))
+    counted = read.group_by("target", "mention").len().sort("target", -pl.col("len").cast(pl.Int64), "mention")
+    return counted.filter(place_in("target") == 0).select("target", name="mention")

@@ -1,0 +1,224 @@
+"""Whether an article is a subject of a set of posts, and not a passing word or a repeat of a larger row."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from boun_ti.linking.links import KEPT_SIGNALS, Links
+from boun_ti.linking.model import Floats, Integers, Signals, SignalTable, falling, rising, signal
+from boun_ti.linking.pool import profiles_of
+from boun_ti.linking.signals.context import title_vectors
+from boun_ti.linking.signals.names import UNSEEN_VOICES
+from boun_ti.linking.signals.senses import ArticleSignals
+from boun_ti.linking.tally import Tally
+from boun_ti.text.ragged import places_in_rows, renumbered, row_maxima, row_of_each, row_sums, spans_of
+from boun_ti.text.sparse import SparseRows
+from boun_ti.topics.ranking.candidates import Candidates
+
+# A row is compared with this many of its set's heaviest.
+LARGER_ROWS = 16
+
+
+class RowSignals(Signals):
+    """A row for each candidate of each set."""
+
+    def __init__(self, tally: Tally, candidates: Candidates) -> None:
+        self._tally, self._candidates, self._index = tally, candidates, tally.links.index
+        self._articles, self._places = renumbered(candidates.articles, len(self._index))
+        self._size = tally.voices.astype(np.float32)[candidates.sets]
+
+    @rising
+    def voices(self) -> ArrayLike:
+        return np.log1p(self._candidates.weights)
+
+    @rising
+    def share(self) -> ArrayLike:
+        return self._candidates.weights / (self._size + 1)
+
+    @rising
+    def weight_to_greatest(self) -> ArrayLike:
+        return self._to_best(self._candidates.weights)
+
+    @rising
+    def voices_to_greatest(self) -> ArrayLike:
+        return self._to_best(self._candidates.voices)
+
+    @rising
+    def plain_to_greatest(self) -> ArrayLike:
+        return self._to_best(self._candidates.plain_weights)
+
+    @rising
+    def plain_part(self) -> ArrayLike:
+        return self._candidates.plain_weights / (self._candidates.weights + 0.01)
+
+    @rising
+    def link_confidence(self) -> ArrayLike:
+        return np.append(self._tally.links.confidences, np.float32(0))[self._candidates.usages]
+
+    @rising
+    def set_keyness(self) -> ArrayLike:
+        """How much commoner its main name is in this set than in posts at large."""
+        return self._frequency - self._of_usage("everyday_rate")
+
+    @rising
+    def set_wiki_keyness(self) -> ArrayLike:
+        return self._frequency - self._of_usage("wiki_rate")
+
+    @rising
+    def cosine(self) -> ArrayLike:
+        """With the whole article, for the nearest alone."""
+        return np.nan_to_num(self._candidates.cosines)
+
+    @rising
+    def cosine_to_best(self) -> ArrayLike:
+        return self._to_best(self.cosine)
+
+    @rising
+    def opening_cosine(self) -> ArrayLike:
+        return self._with_query(self._queries, self._profiles)
+
+    @rising
+    def opening_to_best(self) -> ArrayLike:
+        return self._to_best(self.opening_cosine)
+
+    @rising
+    def breadth(self) -> ArrayLike:
+        """How much of the set's vector the opening covers. One heavy word cannot carry this."""
+        queries, profiles = self._queries, self._profiles
+        covered = self._with_query(queries, SparseRows.ones(profiles.terms, profiles.offsets))
+        return covered / np.maximum(row_sums(queries.weights, queries.offsets), 1e-6)[self._candidates.sets]
+
+    @rising
+    def breadth_to_best(self) -> ArrayLike:
+        return self._to_best(self.breadth)
+
+    @rising
+    def title_cosine(self) -> ArrayLike:
+        return self._with_query(self._queries, self._titles)
+
+    @rising
+    def title_coverage(self) -> ArrayLike:
+        """How much of the title is among the set's heaviest terms."""
+        titles = self._titles
+        squares = SparseRows(titles.offsets, titles.terms, titles.weights**2)
+        return self._with_query(SparseRows.ones(self._queries.terms, self._queries.offsets), squares)
+
+    @signal
+    def likeness(self) -> ArrayLike:
+        """The greatest cosine with a larger row."""
+        return row_maxima(self._likeness, self._larger[2])
+
+    @falling
+    def title_likeness(self) -> ArrayLike:
+        return row_maxima(self._title_likeness, self._larger[2])
+
+    @falling
+    def sameness(self) -> ArrayLike:
+        """The greatest product of those two, as Police officer has with Police."""
+        return row_maxima(self._sameness, self._larger[2])
+
+    @falling
+    def named_by_larger(self) -> ArrayLike:
+        """How much of its title the opening of a larger row dwells on, as Ukraine does on Ukrainians."""
+        rows, larger, offsets = self._larger
+        order = np.argsort(larger, kind="stable")
+        products = np.empty(len(rows), np.float32)
+        products[order] = self._profiles.dots(
+            self._places[larger[order]], self._titles, self._places[rows[order]], self._tally.threads
+        )
+        return row_maxima(products, offsets)
+
+    @falling
+    def names_larger(self) -> ArrayLike:
+        rows, larger, offsets = self._larger
+        return row_maxima(
+            self._profiles.dots(self._places[rows], self._titles, self._places[larger], self._tally.threads), offsets
+        )
+
+    def twins(self, least_sameness: float) -> tuple[Integers, Integers]:
+        """Return the pairs of a row and a larger one on the same subject."""
+        rows, larger, _ = self._larger
+        rows, larger = rows[self._sameness >= least_sameness], larger[self._sameness >= least_sameness]
+        # One title must hold the other: North Korea is no twin of South Korea.
+        titles, pair = (
+            SparseRows.ones(self._titles.terms, self._titles.offsets),
+            (self._places[rows], self._places[larger]),
+        )
+        is_held = titles.dots(pair[0], titles, pair[1], 1) == np.diff(titles.offsets)[np.array(pair)].min(axis=0)
+        return rows[is_held], larger[is_held]
+
+    @cached_property
+    def _likeness(self) -> Floats:
+        return self._with_larger(self._profiles)
+
+    @cached_property
+    def _title_likeness(self) -> Floats:
+        return self._with_larger(self._titles)
+
+    @cached_property
+    def _sameness(self) -> Floats:
+        return self._likeness * self._title_likeness
+
+    @cached_property
+    def _frequency(self) -> Floats:
+        return np.log(np.maximum(self._candidates.voices - 0.5, 0.01) / (self._size + UNSEEN_VOICES))
+
+    @cached_property
+    def _profiles(self) -> SparseRows:
+        return profiles_of(self._index, self._articles, self._tally.threads)
+
+    @cached_property
+    def _titles(self) -> SparseRows:
+        return title_vectors(self._index, self._articles, self._tally.threads)
+
+    @cached_property
+    def _queries(self) -> SparseRows:
+        """With each word's forms as one term, as articles' profiles have them."""
+        queries = self._candidates.queries
+        heads = SparseRows(queries.offsets, self._index.names.heads_of(queries.terms), queries.weights)
+        return heads.sums(np.arange(len(heads)), np.arange(len(heads) + 1), self._tally.threads)
+
+    @cached_property
+    def _larger(self) -> tuple[Integers, Integers, Integers]:
+        """Pairs of a row and a larger one, and each row's offsets among the pairs."""
+        offsets = self._candidates.offsets
+        larger, bounds = spans_of(offsets[self._candidates.sets], np.minimum(places_in_rows(offsets), LARGER_ROWS))
+        return row_of_each(bounds), larger, bounds
+
+    def _with_larger(self, vectors: SparseRows) -> Floats:
+        rows, larger, _ = self._larger
+        return vectors.dots(self._places[rows], vectors, self._places[larger], self._tally.threads)
+
+    def _with_query(self, queries: SparseRows, articles: SparseRows) -> Floats:
+        return queries.dots(self._candidates.sets, articles, self._places, self._tally.threads)
+
+    def _of_usage(self, name: str) -> Floats:
+        return _of_usage(self._tally.links, name, self._candidates.usages)
+
+    def _to_best(self, values: Floats) -> Floats:
+        return values / np.maximum(row_maxima(values, self._candidates.offsets), 1e-6)[self._candidates.sets]
+
+
+class _MainUsageSignals(Signals):
+    """What the linker knew of the usage that adds most to each row."""
+
+    def __init__(self, links: Links, usages: Integers) -> None:
+        vars(self).update({name: _of_usage(links, name, usages) for name in KEPT_SIGNALS})
+
+    @classmethod
+    def trends(cls) -> dict[str, int]:
+        return dict.fromkeys(KEPT_SIGNALS, 0)
+
+
+def _of_usage(links: Links, name: str, usages: Integers) -> Floats:
+    values = np.full(len(usages), np.nan, np.float32)
+    values[usages >= 0] = links.signals[name][usages[usages >= 0]]
+    return values
+
+
+def row_signals(tally: Tally, candidates: Candidates) -> tuple[RowSignals, SignalTable]:
+    names, own = tally.links.index.names, RowSignals(tally, candidates)
+    articles = ArticleSignals(names.article_facts(candidates.articles), tally.years[candidates.sets], names.latest_year)
+    sources = own, _MainUsageSignals(tally.links, candidates.usages), articles
+    return own, SignalTable(len(candidates.sets), *((signals, None) for signals in sources))

@@ -1,0 +1,16 @@
+"""From a source of posts to their windows."""
+
+from typing import Any
+
+from boun_ti.corpus.loading import read_corpus
+from boun_ti.corpus.windowed import WindowedPosts
+from boun_ti.index.reader import StoredIndex
+from boun_ti.posts.windows import plan_windows
+from boun_ti.topics.options import LinkOptions
+
+
+def read_windows(index: StoredIndex, source: Any, options: LinkOptions) -> WindowedPosts:
+    corpus = read_corpus(source, options, index.language, options.threads, options.scheduler)
+    posts = WindowedPosts(corpus, plan_windows(corpus.times, corpus.groups, options), options)
+    posts.skip_repeats()
+    return posts
