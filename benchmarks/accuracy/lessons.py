@@ -111,7 +111,7 @@ class Data:
         judged = self.judged
         for case in judged.cases(draws=1):
             name, accepted = judged.names[case.subject], judged.accepted(index)[case.subject]
-            if accepted and (case.variant == "whole" or random.random() < 0.5):
+            if accepted and (case.variant in ("whole", "unnamed") or random.random() < 0.5):
                 teachers = _teachers(
                     index, judged.corpus, partial(SetTeacher, judged.source(case.subject), accepted), case.posts
                 )

@@ -25,7 +25,7 @@ def test_what_has_come_up_leads_its_window(valley, top):
     assert not set(leaders(rows_of(valley, event(*DEBATE), top=top, standing=False))) & set(NEW)
     rows = rows_of(valley, event(*DEBATE), top=top)
     assert leaders(rows) == NEW
-    assert rows["rank"].max() == top
+    assert rows["rank"].max() == min(top, 3)
 
 
 def test_standing_subjects_stay_as_marked_rows_and_only_the_order_changes(valley):

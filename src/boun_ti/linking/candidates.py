@@ -89,9 +89,9 @@ def listed_candidates(pool: Pool) -> Candidates:
         owners = asked[found >= 0][row_of_each(senses.offsets)]
         part = Candidates(owners, senses.articles.astype(np.int64), senses.kinds | np.uint16(kind), senses.anchors)
         parts.append(part.take((senses.kinds & (NAMING | Kind.LAST_WORD) > 0) | (senses.anchors > 0)) if kind else part)
-    found = Candidates.merged(*parts, _of_longer_names(pool, parts[0]))
-    is_abbreviated = found.kinds & (Kind.ACRONYM | Kind.INITIALS) > 0
-    return _timely(pool, found.take(is_abbreviated | ~pool.mentions.are_shouted[found.names]))
+    every = Candidates.merged(*parts, _of_longer_names(pool, parts[0]))
+    is_abbreviated = every.kinds & (Kind.ACRONYM | Kind.INITIALS) > 0
+    return _timely(pool, every.take(is_abbreviated | ~pool.mentions.are_shouted[every.names]))
 
 
 def _timely(pool: Pool, candidates: Candidates) -> Candidates:

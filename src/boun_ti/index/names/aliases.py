@@ -96,7 +96,7 @@ def signed_aliases(source: Source, headings: Headings) -> Aliases:
 
 
 def lead_aliases(source: Source, headings: Headings) -> Iterator[Aliases]:
-    """Yield the runs of capitals that come early in an opening, and the plain words of an aside that follows the title."""
+    """Yield the runs of capitals that come early in an opening, and the plain words of an aside after the title."""
     openings = headings.openings
     read, offsets = spans_of(openings.offsets[:-1], np.minimum(np.diff(openings.offsets), LEAD_TOKENS))
     terms, flags, owners, places = (
