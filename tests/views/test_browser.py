@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from boun_ti.evaluation.store import LabelStore
+from boun_ti.measurement.judges.store import LabelStore
 from boun_ti.views.event import PageOptions
 from boun_ti.views.report import write_report
 

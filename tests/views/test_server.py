@@ -12,7 +12,7 @@ import pytest
 
 from boun_ti.cli.main import run
 from boun_ti.errors import InputError
-from boun_ti.evaluation.store import LabelStore
+from boun_ti.measurement.judges.store import LabelStore
 from boun_ti.views.guards import MAX_REQUEST_BYTES, Access
 from boun_ti.views.judging import parse_pool
 from boun_ti.views.server import ServeOptions, create_app, listen

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from boun_ti.api.frames import to_pandas
-from boun_ti.evaluation import measures, sources
 from boun_ti.files import PathLike
 from boun_ti.forking import not_after_fork
+from boun_ti.measurement.judges import measures, sources
 
 if TYPE_CHECKING:
     import pandas as pd

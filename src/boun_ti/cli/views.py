@@ -83,7 +83,7 @@ def serve(
 
     To choose the token, set BOUN_TI_TOKEN.
     """
-    from boun_ti.evaluation.store import LabelStore
+    from boun_ti.measurement.judges.store import LabelStore
     from boun_ti.views import server
     from boun_ti.views.guards import Access
     from boun_ti.views.judging import parse_pool
@@ -102,9 +102,9 @@ def evaluate(labels: tuple[Path, ...], format: str) -> None:
 
     LABELS are files of `serve`, or CSV files such as those of `topics` with yes or no in a column named relevant.
     """
-    from boun_ti.evaluation import measures
-    from boun_ti.evaluation.paper_tables import paper_tables
-    from boun_ti.evaluation.sources import read_labels
+    from boun_ti.measurement.judges import measures
+    from boun_ti.measurement.judges.paper_tables import paper_tables
+    from boun_ti.measurement.judges.sources import read_labels
 
     rows = measures.evaluate(read_labels(labels))
     if format != "table":

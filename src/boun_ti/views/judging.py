@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from boun_ti.errors import InputError
-from boun_ti.evaluation.measures import DEPTHS
-from boun_ti.evaluation.store import Label, LabelStore, PostSet
+from boun_ti.measurement.judges.measures import DEPTHS
+from boun_ti.measurement.judges.store import Label, LabelStore, PostSet
 from boun_ti.views.axis import window_name
 
 if TYPE_CHECKING:

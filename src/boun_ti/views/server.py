@@ -10,9 +10,9 @@ from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 from boun_ti.errors import BounTiError, InputError, StoreError, needs_extra
-from boun_ti.evaluation.judgements import judge_name
-from boun_ti.evaluation.store import LabelStore
 from boun_ti.index.arrays import outlast_copies
+from boun_ti.measurement.judges.judgements import judge_name
+from boun_ti.measurement.judges.store import LabelStore
 from boun_ti.progress import log
 from boun_ti.views.event import PageOptions, event_data
 from boun_ti.views.guards import MAX_REQUEST_BYTES, Access, guard

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from boun_ti.errors import InputError, StoreError
-from boun_ti.evaluation.measures import evaluate
-from boun_ti.evaluation.sources import read_labels
-from boun_ti.evaluation.store import FORMAT_VERSION, Label, LabelStore, PostSet
+from boun_ti.measurement.judges.measures import evaluate
+from boun_ti.measurement.judges.sources import read_labels
+from boun_ti.measurement.judges.store import FORMAT_VERSION, Label, LabelStore, PostSet
 
 EXAMPLE = Path(__file__).parent / "examples" / "labels-1.sqlite"
 NOON = PostSet("s", "noon", 3, "{}")

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from boun_ti.evaluation.judgements import Judgements
+from boun_ti.measurement.judges.judgements import Judgements
 
 DEPTHS = (1, 5, 10)
 METHOD = ["method", "mu"]

@@ -7,10 +7,10 @@ from typing import Any
 import polars as pl
 
 from boun_ti.errors import InputError
-from boun_ti.evaluation.judgements import Judgements, method_name
-from boun_ti.evaluation.sheets import read_sheets
-from boun_ti.evaluation.store import SQLITE_MAGIC, LabelStore
 from boun_ti.files import PathLike, list_files, open_bytes
+from boun_ti.measurement.judges.judgements import Judgements, method_name
+from boun_ti.measurement.judges.sheets import read_sheets
+from boun_ti.measurement.judges.store import SQLITE_MAGIC, LabelStore
 
 
 def read_labels(paths: Iterable[PathLike]) -> Judgements:

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from boun_ti.evaluation.judgements import Judgements
-from boun_ti.evaluation.measures import evaluate
-from boun_ti.evaluation.paper_tables import paper_tables
+from boun_ti.measurement.judges.judgements import Judgements
+from boun_ti.measurement.judges.measures import evaluate
+from boun_ti.measurement.judges.paper_tables import paper_tables
 
 
 def ranked(post_set, titles, method="cosine", mu=None):

@@ -5,8 +5,8 @@ import polars as pl
 import pytest
 
 from boun_ti.errors import InputError
-from boun_ti.evaluation.measures import evaluate
-from boun_ti.evaluation.sources import read_labels
+from boun_ti.measurement.judges.measures import evaluate
+from boun_ti.measurement.judges.sources import read_labels
 
 CLEAN = """window_start,rank,title,relevant
 noon,1,Otter,yes

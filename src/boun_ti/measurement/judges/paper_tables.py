@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from boun_ti.evaluation.judgements import method_name
-from boun_ti.evaluation.measures import DEPTHS, METHOD
+from boun_ti.measurement.judges.judgements import method_name
+from boun_ti.measurement.judges.measures import DEPTHS, METHOD
 
 _SCORES = {
     "precision": "Precision of the top 1, 5 and 10 topics (the paper's Table 2)",

@@ -7,9 +7,9 @@ from pathlib import Path
 import polars as pl
 
 from boun_ti.errors import InputError
-from boun_ti.evaluation.judgements import Judgements, judge_name
-from boun_ti.evaluation.moments import same_moments
 from boun_ti.files import open_bytes
+from boun_ti.measurement.judges.judgements import Judgements, judge_name
+from boun_ti.measurement.judges.moments import same_moments
 from boun_ti.posts.account import Account
 from boun_ti.posts.formats.streams import read_stream
 from boun_ti.posts.options import ReadOptions

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from boun_ti.databases import DatabaseFormat
 from boun_ti.errors import InputError, StoreError
-from boun_ti.evaluation.judgements import Judgements, method_name
 from boun_ti.files import PathLike
+from boun_ti.measurement.judges.judgements import Judgements, method_name
 
 FORMAT_VERSION = 1
 SQLITE_MAGIC = b"SQLite format 3\0"

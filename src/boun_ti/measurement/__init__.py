@@ -1,0 +1,1 @@
+"""How far results can be trusted: samples, coders' and judges' labels, and estimates."""
