@@ -16,6 +16,7 @@ from boun_ti.errors import InputError
 MAX_NESTING = 1_000  # Python's parsers stop a little short of this.
 # Decoding more at once is half as fast, because the objects leave the processor's cache.
 PIECE_BYTES = 1 << 19
+_MOST_DETAILS = 30
 
 ANY_VALUE = msgspec.json.Decoder()
 _LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
@@ -141,8 +142,15 @@ class _Structure:
                 f"{self.name} is not valid JSON, in the object that starts {self.data[start : start + 40]!r}."
             )
         *earlier, (last, _) = found[0].items()
-        kept = {key: value for key, value in earlier if not isinstance(value, list | dict) and key not in unshared}
+        kept = {key: value for key, value in earlier if _is_detail(key, value, unshared)}
         return json.dumps(kept | {last: 0}).encode().removesuffix(b"0}")
+
+
+def _is_detail(key: str, value: Any, unshared: Collection[str]) -> bool:
+    """An object of plain fields may say what kind of chat a list is of, or the zone of its times."""
+    fields = value.items() if isinstance(value, dict) else ()
+    is_bulk = isinstance(value, list) or len(fields) > _MOST_DETAILS or key in unshared
+    return not is_bulk and all(_is_detail(*field, unshared) for field in fields)
 
 
 def _spaced(places: NDArray[np.int32]) -> list[int]:

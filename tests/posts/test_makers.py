@@ -6,6 +6,7 @@ import json
 
 import pytest
 
+from boun_ti.posts.formats import streams
 from boun_ti.posts.platforms import mending
 from boun_ti.posts.platforms.makers import MAKERS
 
@@ -282,6 +283,8 @@ EXPORTS = [
     ("YouTube live chat", {"items": [{"snippet": {"publishedAt": ISO, "displayMessage": TEXT}}]}),
 ]
 PRIVATE = [
+    ("Reddit's messages", table({"date": f"{TIME} UTC", "from": "ann", "to": "bo", "subject": "", "body": TEXT})),
+    ("Reddit's messages", {"created_utc": EPOCH, "dest": "bo", "subject": None, "body": TEXT}),
     ("Mastodon", status(visibility="direct")),
     ("Mastodon", status(visibility="private")),
     ("Mastodon", status(content="", reblog=status(visibility="private"))),
@@ -449,3 +452,26 @@ def test_a_cue_of_captions_is_a_post_timed_from_the_start(content, saved, read):
     result = read(saved(content, "captions"), window="1m")
     assert (result.texts, result.times) == (["One two", "three"], ["1970-01-01 00:00:01", "1970-01-01 01:00:02.500000"])
     assert makers(result) == ["WebVTT or SRT"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "text,private\nopen,False\nsecret,True\n",
+        "text,Message Type\nopen,Tweet\nsecret,Direct Message\n",
+        "text,post_type\nopen,directory\nsecret,private_message\n",
+    ],
+)
+def test_a_table_may_mark_private_posts_in_its_own_way(content, saved, read):
+    result = read(saved(content))
+    assert (result.texts, result.account.skipped) == (["open"], {"private": 1})
+
+
+def test_a_long_chat_is_private_to_its_end(saved, read, monkeypatch, small_blocks):
+    monkeypatch.setattr(streams, "MAX_RECORD_BYTES", 20_000)
+    chat = {"channel": {"type": "DirectTextChat"}, "messages": [{"content": "a secret of ours"}] * 3_000}
+    assert read(saved(json.dumps(chat, indent=1), "chat.json")).account.skipped == {"private": 3_000}
+
+
+def test_a_deleted_comment_has_no_text_in_any_table(saved, read):
+    assert read(saved("author,body\nann,The river rose\nbob,[deleted]\n")).texts == ["The river rose"]

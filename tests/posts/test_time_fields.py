@@ -1,7 +1,11 @@
+import json
 from datetime import datetime
 
 import pandas as pd
 import pytest
+import xlsxwriter
+
+from boun_ti.posts.formats import streams
 
 
 @pytest.mark.parametrize(
@@ -38,6 +42,9 @@ import pytest
         ("timestamp,utc_offset", "2012-10-25 14:34,-07:00"),
         ("Date (Berlin),n", "2012-10-25 23:34,1"),
         ("date,zone", "2012-10-25 21:34,north"),
+        ("date,zone", "2012-10-25 21:34,3"),
+        ("date,utc_offset", "2012-10-26 03:04,5.5"),
+        ("date,timezone", "2012-10-25 22:34,(GMT+01:00) West Central Africa"),
         ("Datum,Zeitzone", "2012-10-25 14:34,PDT"),
         ("sent.time,sent.zone", "2012-10-26 06:34,Asia/Tokyo"),
         ("publish_date,harvested_date", "2012-10-25 21:34,2012-10-26 09:00"),
@@ -64,6 +71,9 @@ def test_a_time_is_gathered_from_its_halves_and_its_zone(header, row, saved, rea
         ("date,local_time", "2012-10-25 21:34,2012-10-25 23:34", "differ: date, local_time"),
         ("date,timezone", "2012-10-25 21:34,CST", "'CST'"),
         ("date,timezone", "2012-10-25 21:34,XYZ", "'XYZ'"),
+        ("date,zone", "2012-10-25 21:34,WAT", "'WAT'"),
+        ("date,utc_offset", "2012-10-25 21:34,-18000", "'-18000'"),
+        ("Date EAT,n", "2012-10-25 21:34,1", "'EAT'"),
         ("Date (Atlantis time),n", "2012-10-25 21:34,1", "'Atlantis time'"),
         ("date,time", "2012-10-25,evening", "2012-10-25 evening"),
     ],
@@ -97,3 +107,46 @@ def test_a_tables_own_types_keep_their_halves_and_zones(read):
 def test_the_time_of_a_page_is_no_posts(saved, read):
     page = {"created_at": "2020-01-01", "tweets": [{"text": "a", "date": "2012-10-25"}, {"text": "b"}]}
     assert read(saved([page])).times == ["2012-10-25 00:00:00", None]
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Floods\nTime zone: America/New_York\n",
+        "Report,Floods\nTimezone,EDT\n",
+        "# All times are in Eastern Time (US & Canada)",
+        "Mentions (UTC-04:00)",
+        "Mentions (ET)",
+        "Times shown in EDT",
+        "Made on 2012-11-01 09:00 PST\nTime Zone:,(UTC-05:00) Eastern Time (US & Canada)",
+    ],
+)
+def test_a_zone_above_a_table_is_applied(title, saved, read, tmp_path):
+    content = f"{title}\ndate,text\n2012-10-25 17:34,a\n2012-10-25T21:34Z,b\n"
+    with xlsxwriter.Workbook(tmp_path / "posts.xlsx") as workbook:
+        sheet = workbook.add_worksheet()
+        for row, line in enumerate(content.splitlines()):
+            sheet.write_row(row, 0, line.split(","))
+    assert read(saved(content)).times == read(tmp_path / "posts.xlsx").times == ["2012-10-25 21:34:00"] * 2
+
+
+@pytest.mark.parametrize("title", ["Hard times in Ohio (DRAFT)", "Made on 2012-11-01 09:00 PST", "Prime Time (London)"])
+def test_other_words_above_a_table_move_no_time(title, saved, read):
+    assert read(saved(f"{title}\ndate,text\n2012-10-25 21:34,a\n"), window="1m").times == ["2012-10-25 21:34:00"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["Time zone: Berlin\ndate,text\n2012-10-25 23:34,a\n", "date,tz,text\n2012-10-25 23:34,Berlin,a\n"],
+)
+def test_the_users_zone_settles_one_that_is_not_understood(content, saved, read, refusal):
+    assert "'Berlin'" in refusal(saved(content), window="1m")
+    assert read(saved(content), window="1m", timezone="Europe/Berlin").times == ["2012-10-25 21:34:00"]
+
+
+@pytest.mark.parametrize("top", [{"timezone": "Europe/Berlin"}, {"meta": {"tz": "+02:00"}}])
+@pytest.mark.parametrize("count", [1, 3_000])
+def test_the_zone_of_a_page_is_applied(top, count, saved, read, monkeypatch, small_blocks):
+    monkeypatch.setattr(streams, "MAX_RECORD_BYTES", 20_000)
+    page = {"user": {"tz": "Asia/Tokyo"}, **top, "posts": [{"date": "2012-10-25 23:34", "text": "a"}] * count}
+    assert read(saved(json.dumps(page, indent=1), "page.json")).times == ["2012-10-25 21:34:00"] * count

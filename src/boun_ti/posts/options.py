@@ -174,7 +174,7 @@ def _parse_moment(given: str | date, zone: tzinfo, option: str) -> int:
 def find_zone(name: str) -> tzinfo | None:
     if name.upper() in ("UTC", "GMT", "Z"):
         return UTC
-    if offset := re.fullmatch(r"(?:UTC|GMT)?([+-])([01]?\d)(?::?([0-5]\d))?", name.upper()):
+    if offset := re.fullmatch(r"(?:UTC ?|GMT ?)?([+-])([01]?\d)(?::?([0-5]\d))?", name.upper()):
         return timezone(int(offset[1] + "1") * timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0)))
     try:
         return ZoneInfo(name)

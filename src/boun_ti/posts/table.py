@@ -21,12 +21,14 @@ class Table:
     """`cells` gives a sample of a column as text. `frames` gives all rows, with those of the columns that exist.
 
     Text in the column FAULT is the reason why a row cannot be read. `fixed` says that no more columns can appear.
+    `zone` is the one that a title states.
     """
 
     names: list[str]
     cells: Callable[[str], list[str]]
     frames: Frames
     fixed: bool = True
+    zone: str | None = None
 
     @classmethod
     def of(cls, frame: pl.DataFrame) -> "Table":

@@ -12,7 +12,7 @@ import polars as pl
 
 from boun_ti.posts import account
 from boun_ti.posts.formats.blocks import as_text
-from boun_ti.posts.formats.header import FINDERS, Header, named_header, note_rows_above
+from boun_ti.posts.formats.header import FINDERS, Header, named_header, read_title
 from boun_ti.posts.formats.quoting import LITERAL_QUOTE, strict_records
 from boun_ti.posts.origin import Origin
 from boun_ti.posts.platforms.names import TEXT_NAMES, USUAL_NAMES, is_usual_header, named
@@ -28,6 +28,7 @@ _WRAPPED_ROW = re.compile(rb'^"[^",\n]++,[^"\n]*+""(?:[^"\n]|"")*+";*$', re.MULT
 class _Dialect:
     separator: str
     header: Header
+    title_lines: int
     first_line: int
     sample: list[list[str]]
 
@@ -45,7 +46,7 @@ def read_delimited(blocks: Iterator[bytes], origin: Origin) -> Iterator[Table]:
     if dialect is None:
         yield from _read_plain(chain([first], blocks), origin)
         return
-    note_rows_above(dialect.header, origin)
+    title = b"\n".join(first.split(b"\n", dialect.title_lines)[:-1]).decode(errors="replace")
     names = dialect.header.names
     body = chain([first.split(b"\n", dialect.first_line)[-1]], blocks)
     records = strict_records(body, dialect.separator, len(names), origin)
@@ -55,6 +56,7 @@ def read_delimited(blocks: Iterator[bytes], origin: Origin) -> Iterator[Table]:
         names,
         lambda name: ["".join(row[places[name] :][:1]).replace(LITERAL_QUOTE, '"').strip() for row in rows],
         lambda wanted: (_parse(block, dialect, wanted, origin) for block in records),
+        zone=read_title(title, dialect.header, origin),
     )
 
 
@@ -87,7 +89,7 @@ def _find_dialect(sample: bytes, separators: str, surely_table: bool, origin: Or
     readings = {separator: _sample_rows(sample, separator, origin) for separator in reversed(present)}
     for find in FINDERS:
         dialects = (
-            _Dialect(separator, header, lines[header.first_row], rows[header.first_row :])
+            _Dialect(separator, header, lines[header.title_rows], lines[header.first_row], rows[header.first_row :])
             for separator, (rows, lines) in readings.items()
             if (header := find(rows, origin, surely_table))
         )

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from boun_ti.posts.origin import Origin
+from boun_ti.posts.origin import Origin, shown
 from boun_ti.posts.platforms.content import holds_no_words
 from boun_ti.posts.platforms.layout import likely_texts
 from boun_ti.posts.platforms.makers import makers_of
 from boun_ti.posts.platforms.names import USUAL_NAMES, named, plain, share, suggests_text, suggests_time
 from boun_ti.posts.times.spellings import holds_times
+from boun_ti.posts.times.zones import zone_in_title
 
 _MOST_ROWS_ABOVE = 100
 _TITLE_ROWS = 5
@@ -25,6 +26,10 @@ class Header:
     rows_above: int = 0
     evidence: tuple[int, ...] = ()
     is_named: bool = True
+
+    @property
+    def title_rows(self) -> int:
+        return max(self.first_row - self.is_named, 0)
 
 
 def named_header(rows: Rows, origin: Origin, surely_table: bool) -> Header | None:
@@ -108,9 +113,13 @@ def single_column(rows: Rows, origin: Origin, surely_table: bool) -> Header | No
 FINDERS = (named_header, unnamed_columns, single_column)
 
 
-def note_rows_above(header: Header, origin: Origin) -> None:
+def read_title(title: str, header: Header, origin: Origin) -> str | None:
+    """Return the zone that the lines above a table state. Nothing else of them is used."""
     if header.rows_above:
         origin.note(f"has {header.rows_above} row{'s' * (header.rows_above > 1)} above its table, left out as a title.")
+    if zone := zone_in_title(title):
+        origin.note(f"has the zone {shown(zone)} above its table. It holds for times that state none.")
+    return zone
 
 
 def _has_row_names(names: list[str], body: Rows) -> bool:

@@ -1,5 +1,6 @@
 """Finds the posts in records of JSON, under whatever pages and wrappers hold them."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain
@@ -11,10 +12,11 @@ from boun_ti.posts.origin import Origin
 from boun_ti.posts.platforms.content import is_prose, text_columns
 from boun_ti.posts.platforms.makers import ANY_TABLE, MAKERS, PAGE, Record, makers_of
 from boun_ti.posts.platforms.mending import REFERENCES, objects_in, with_originals
-from boun_ti.posts.platforms.names import TEXT_NAMES, named, plain, suggests_text
+from boun_ti.posts.platforms.names import TEXT_NAMES, named, plain, suggests_text, suggests_zone
 from boun_ti.posts.table import FAULT, MAX_COLUMNS, Table
 
 _SAMPLE_POSTS = 100
+_PERSON = re.compile("user|author|account|profile|owner", re.IGNORECASE)
 _NOTICES = ("error", "errors", "warning", "disconnect", "delete", "limit", FAULT)
 REPLIES = [maker.replies for maker in MAKERS if maker.replies]
 _WHOLE = [mark.split("+") for maker in MAKERS if maker.is_whole for mark in maker.marks]
@@ -53,7 +55,7 @@ class PostFinder:
             self._sample = Objects(sample[: 20 * _SAMPLE_POSTS])
             self.keys |= dict.fromkeys(chain(*sample, new) if sample else ())
             given = [path for path in self._given if any(self._cells(self._sample, path))]
-            self._names = list(dict.fromkeys([*self._sample.paths(), *given]))
+            self._names = list(dict.fromkeys([*self._sample.paths(), *given, *_zones_of_page(sample)]))
             if max(len(self._names), len(self.keys)) > MAX_COLUMNS:
                 raise self._origin.error(f"has more than {MAX_COLUMNS:,} fields, which is the limit.")
         return Table(self._names, partial(self._cells, self._sample), partial(self._frames, posts), fixed=False)
@@ -144,6 +146,14 @@ def _under(posts: Objects, key: str, own_texts: list[str], other_holders: list[s
             opened.append(record)
             unchanged += 1
     return opened if unchanged < len(posts.records) else []
+
+
+def _zones_of_page(posts: list[Record]) -> list[str]:
+    """A page may state a zone at its top or among its details, but not its author's."""
+    page = posts[0].get(PAGE, {}) if posts else {}
+    details = {f"{key}.": one for key, one in page.items() if type(one) is dict and not _PERSON.search(str(key))}
+    details[""] = page
+    return [f"{PAGE}.{top}{key}" for top, one in details.items() for key in one if suggests_zone(str(key))]
 
 
 def _names_text(key: object) -> bool:

@@ -3,6 +3,7 @@
 import re
 import zipfile
 from collections.abc import Iterator
+from dataclasses import replace
 from io import BytesIO
 from typing import Any
 
@@ -11,7 +12,7 @@ import polars as pl
 from boun_ti.errors import InputError
 from boun_ti.posts.formats.delimited import original_lines, read_delimited
 from boun_ti.posts.formats.frames import read_polars
-from boun_ti.posts.formats.header import FINDERS, Header, Rows, note_rows_above, unnamed_columns
+from boun_ti.posts.formats.header import FINDERS, Header, Rows, read_title, unnamed_columns
 from boun_ti.posts.origin import Origin, shown
 from boun_ti.posts.platforms.content import is_prose
 from boun_ti.posts.platforms.layout import likely_texts
@@ -47,17 +48,17 @@ def read_workbook(file: Any, origin: Origin) -> Iterator[Table]:
         if not any(others) and is_usual_header((first or "").encode()):
             yield from read_delimited(iter([original_lines(sheets.pop(name)).encode()]), origin)
     samples = {name: sheet.head(SAMPLE_ROWS).fill_null("").rows() for name, sheet in sheets.items()}
-    header = None
+    header = zone = None
     for name, own in _headers(samples, origin).items():
         header = own or _continued(header, samples[name], origin)
         if header is None:
             origin.note(f"has a sheet, {shown(name)}, with no text column. It is left out.")
             continue
-        note_rows_above(header, origin)
+        zone = read_title("\n".join(map("\t".join, samples[name][: header.title_rows])), header, origin) or zone
         rows = sheets[name].slice(header.first_row).filter(pl.any_horizontal(pl.all().str.strip_chars() != ""))
         rows = rows.select(pl.nth(place).alias(title) for place, title in enumerate(header.names))
         _note_half_converted_dates(rows, origin)
-        yield from read_polars(rows, origin)
+        yield from (replace(table, zone=zone) for table in read_polars(rows, origin))
 
 
 def _headers(samples: dict[str, Any], origin: Origin) -> dict[str, Header | None]:

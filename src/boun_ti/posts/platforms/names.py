@@ -72,5 +72,9 @@ def suggests_time(name: str, strictly: bool = False) -> bool:
     return bool(words & TIME_WORDS) and is_the_posts
 
 
+def suggests_zone(name: str) -> bool:
+    return bool(re.fullmatch("(date|post|tweet)?(time)?(zone|tz|utc|gmt)(name|id|abbr|code|offset)?", plain(name)))
+
+
 def share(test: Callable[[Any], object], cells: Sequence[Any]) -> float:
     return sum(map(bool, map(test, cells))) / max(len(cells), 1)

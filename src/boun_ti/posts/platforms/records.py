@@ -73,10 +73,11 @@ class _Columns:
 
     def standard(self, keeps_private: bool, seen_posts: set[int]) -> pl.DataFrame:
         layout, texts = self._layout, self._texts()
-        times, zones = given_times(self._present, self._rows, layout.times, layout.zones)
+        zone = layout.table.zone or next(("UTC" for maker in layout.makers if maker.is_utc), None)
+        times, zones = given_times(self._present, self._rows, layout.times, layout.zones, zone)
         records = texts.to_frame("text").with_columns(
             time=times,
-            stated_zone=zones.fill_null("UTC") if any(maker.is_utc for maker in layout.makers) else zones,
+            stated_zone=zones,
             id=first_filled(map(self._id, layout.choices("id")), self._rows),
             language=self._value(layout.declared("language")),
             repost=self._is_repost(texts) if layout.reposts else False,

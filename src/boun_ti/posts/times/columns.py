@@ -9,7 +9,8 @@ import polars as pl
 from boun_ti.posts.options import DATE_ORDERS, DAY, SECOND
 from boun_ti.posts.origin import Origin, listed, shown
 from boun_ti.posts.platforms import names as naming
-from boun_ti.posts.platforms.names import TIME_WORDS, could_be_the_posts, named, words_of
+from boun_ti.posts.platforms.makers import PAGE
+from boun_ti.posts.platforms.names import TIME_WORDS, could_be_the_posts, named, suggests_zone, words_of
 from boun_ti.posts.table import Field, Table, filled, first_filled, joined
 from boun_ti.posts.times.spellings import holds_times, is_read, read_times
 from boun_ti.posts.times.zones import SURE_ZONE, zone_in_heading, zone_named
@@ -19,7 +20,7 @@ _MIDNIGHT = r"(?i)(?:,?[ T]0?0:00(?::00)?(?:\.0+)?(?:Z| ?\+00:?00| UTC)?|,? 12:0
 _CLOCK = rf"(?:{_DAY_ZERO})?\d\d?(?::\d\d[\d:.+-]*(?:\s?[A-Za-z.]+){{,2}}|\s?[AaPp][Mm])"
 _DATE = r"(?=.*\D).*(?:\d[-/.]\d\d?[-/.]\d|\d{4}\D.*\d|\d.*\D\d{4}|\d[- ][^\W\d]{3}[- ]\d).*"
 _ISO = r"\d{4}-\d\d-\d\d[ T]\d\d:.*"
-_ZONE_COLUMN = re.compile("(date|post|tweet)?(time)?(zone|tz|utc|gmt)(name|id|abbr|code|offset)?")
+_ZONE_NAME = r"(?!EAST|WEST)[A-Z]{1,4}T|Z|UTC|(?:UTC|GMT)?[+-]\d\d?(?::?\d\d)?|.* Time|.+/.+"
 _LENGTHS = {"duration", "length", "watch", "elapsed", "play", "video", "read", "reading"}
 _MINUTE = 60 * SECOND
 
@@ -63,14 +64,17 @@ def with_meridiem(field: Field, table: Table) -> Field:
 
 
 def zone_column(table: Table, time: str, origin: Origin) -> str | None:
-    """A column that has values such as "London" is from authors' profiles, and says nothing of the times."""
+    """A column of several places such as "London" is from authors' profiles, and says nothing of the times."""
     beside = time[: time.rfind(".") + 1]
-    for name in (name for name in table.names if _ZONE_COLUMN.fullmatch(naming.plain(name.removeprefix(beside)))):
-        zones = {*table.cells(name)} - {"", *naming.MISSING}
-        unknown = {zone for zone in zones if not zone_named(zone, None)}
-        if unknown == zones and naming.plain(name) != "timezone":
+    for name in table.names:
+        own = name.rpartition(".")[2] if name.startswith(PAGE) else name.removeprefix(beside)
+        zones = {*table.cells(name)} - {"", *naming.MISSING} if suggests_zone(own) else set()
+        names = {zone for zone in zones if re.fullmatch(_ZONE_NAME, zone)}
+        # A bare "zone" may be a district, and "utc" a flag.
+        if not zones or not (names or re.search("timezone|tz|offset", naming.plain(own))):
             continue
-        if not (others := [zone for zone in unknown if not re.fullmatch(r"[A-Z]{2,5}|.* Time|.+/.+", zone)]):
+        others = [zone for zone in zones - names if not zone_named(zone, None)]
+        if not others or len(zones) == 1:
             return name
         origin.note(f"has zones such as {shown(min(others))} in {name!r}, which are taken for those of profiles.")
     rest = (name for name in table.names if not re.search(r"(?i)\.|country", name) and could_be_the_posts(name))
@@ -78,21 +82,21 @@ def zone_column(table: Table, time: str, origin: Origin) -> str | None:
 
 
 def given_times(
-    columns: Mapping[str, pl.Series], rows: int, fields: list[Field], zones: str | None
+    columns: Mapping[str, pl.Series], rows: int, fields: list[Field], zones: str | None, default: str | None
 ) -> tuple[pl.Series, pl.Series]:
-    """Return text, or datetimes if that is what a table holds, and the zone that a heading or a column states."""
+    """Return text, or datetimes if that is what a table holds, and the zone of the heading, the column or the table."""
     parts = [[columns[name] for name in field if name in columns] for field in fields if field[0] in columns]
     first = parts[0] if parts else []
     is_typed = len(first) == 1 and isinstance(first[0].dtype, pl.Datetime)
     times = first[0] if is_typed else first_filled((_joined(*map(filled, some)) for some in parts), rows)
-    if heading := next(filter(None, (zone_in_heading(column.name) for column in first)), None):
-        stated = pl.repeat(heading, rows, eager=True)
-    elif zones in columns:
-        stated = filled(columns[zones or ""]).replace(naming.MISSING, None)
-    else:
-        return times, first_filled([], rows)
+    heading = next(filter(None, (zone_in_heading(column.name) for column in first)), None)
+    stated = pl.repeat(heading or default, rows, dtype=pl.String, eager=True)
+    if zones in columns and not heading:
+        stated = filled(columns[zones or ""]).replace(naming.MISSING, None).fill_null(stated)
+    if is_typed or not stated.count():
+        return times, stated
     # A bare date is the same day in any zone.
-    return times, stated if is_typed else stated.set(times.str.contains(r"^\d+[-/.]\w+[-/.]\d+$"), None)
+    return times, stated.set(times.str.contains(r"^\d+[-/.]\w+[-/.]\d+$"), None)
 
 
 def _mostly(pattern: str, table: Table, name: str) -> bool:
@@ -124,7 +128,7 @@ def _readable(fields: list[Field], table: Table, origin: Origin) -> list[_Candid
     candidates = []
     for place, field in enumerate(fields):
         sample = {name: pl.Series(name, table.cells(name), pl.String) for name in field}
-        times, zones = given_times(sample, len(sample[field[0]]), [field], None)
+        times, zones = given_times(sample, len(sample[field[0]]), [field], None, table.zone)
         readings = read_times(times, origin.options.time_format)
         if 2 * is_read(readings).sum() > times.count():
             has_clock = (readings.select(pl.coalesce(DATE_ORDERS)).to_series() % DAY != 0).any()

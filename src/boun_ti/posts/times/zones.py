@@ -29,12 +29,19 @@ LONG_NAME = _PLACE + r"|\b(?:[^\W\d]+\.? ){1,4}time\b"
 # A column of these holds zones whatever its name. "MT" could be a state, and "WEST" a region.
 SURE_ZONE = "|".join([rf"[+-]\d\d:\d\d|(?i:{_PLACE})", *(name.upper() for name in SHORT_NAMES if len(name) == 3)])
 _AMERICAN_NAME = re.compile(r"(?=(.))(?:eastern|central|mountain|pacific)(?: (?=(.))(?:standard|daylight))?(?: time)?")
+_LABELLED = re.compile(r'(?i)\b(?:time[ _]?zone|tz)(?: is|"?\s*[:=,;|\t])[ :=,;|\t"]*([^,;|\t\n"]+)')
+_IN_A_TITLE = re.compile(rf"(?i:{_PLACE}|(?:utc|gmt) ?[+-]\d[\d:]*)|(?:[A-Z][a-z]+ ){{1,3}}[Tt]ime\b")
+_SHORT_IN_A_TITLE = re.compile(r"(?:\(|\b(?i:times?|timestamps?|dates?)\b[ a-z:]*)([A-Z]{2,4})\b")
 
 
 @lru_cache(maxsize=1024)
 def zone_named(name: str, users: tzinfo | None, hint: str | None = None) -> tzinfo | None:
     """Return None for an unknown or ambiguous name. The user's zone, or a hint such as "+0530", may settle it."""
-    name = name.strip().lower()
+    is_a_name, name = re.fullmatch(r"[A-Z]+|.* [Tt]ime|.+/.+", name.strip()), name.strip().lower()
+    if menu := re.fullmatch(r"\(((?:utc|gmt)[\d:+-]*)\) *(.*?)(?: \(.*\))?", name):  # as in a menu of Windows
+        return zone_named(menu[2], None) or find_zone(menu[1])
+    if re.fullmatch(r"[+-]?(1[0-4]|\d)(\.\d+)?", name):
+        return timezone(timedelta(hours=float(name)))
     if american := _AMERICAN_NAME.fullmatch(name):
         name = american.expand(r"\1\2t")
     own = {(day.tzname() or "").lower(): day for day in (datetime(2020, month, 1, tzinfo=users) for month in (1, 7))}
@@ -52,7 +59,7 @@ def zone_named(name: str, users: tzinfo | None, hint: str | None = None) -> tzin
         long_names |= {key.lower(): zone for key, zone in get_global("windows_zone_mapping").items()}
         name = long_names.get(re.sub("daylight|summer", "standard", name), name)
     # A zone with no abbreviation of its own may go by any.
-    return find_zone(_AMERICAN.get(name, name)) or (None if "".join(own).isalpha() else users)
+    return find_zone(_AMERICAN.get(name, name)) or (None if is_a_name and "".join(own).isalpha() else users)
 
 
 @lru_cache(maxsize=1024)
@@ -68,10 +75,21 @@ def zone_in_heading(heading: str) -> str | None:
             return f"{aside} time"
     if found := re.search(rf"{_PLACE}|(?<=[ _-])(?:{_AMERICAN_NAME.pattern})$", heading, re.IGNORECASE):
         return found[0]
+    if found := re.fullmatch(r"[A-Z]?[a-z]+(?: [A-Z]?[a-z]+)* ([A-Z]{2,3}T)", heading):
+        return found[1]
     first, *others = re.findall("[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).lower()) or [""]
     # "est_time" is an estimate.
     words = others if first not in ("utc", "gmt") else [first]
     return next((word.upper() for word in words if word in SHORT_NAMES and word != "west"), None)
+
+
+def zone_in_title(title: str) -> str | None:
+    """Return the zone that the lines above a table state. One after a clock time is only that time's."""
+    title = re.sub(r"\d:\d\d(?: ?[AP]M)? ?[A-Z]{2,4}\b", "", title)
+    known = [found[0] for found in _IN_A_TITLE.finditer(title) if zone_named(found[0], None)]
+    known += [short for short in _SHORT_IN_A_TITLE.findall(title) if short.lower() in SHORT_NAMES]
+    stated = found[1].strip(" .") if (found := _LABELLED.search(title)) else None
+    return stated if stated and (zone_named(stated, None) or not known) else next(iter(known), None)
 
 
 def to_local(times: Times, zone: tzinfo) -> Times:

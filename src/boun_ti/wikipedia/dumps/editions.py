@@ -135,25 +135,25 @@ EDITIONS = {
     ),
 }
 
-# For further languages, only the template of disambiguation pages and the titles of lists.
+# For further languages, only the template of disambiguation pages, as Pywikibot has it, and some titles of lists.
 _MARKS = {
     "ar": ("توضيح", "قائمة *"),
-    "bg": ("Пояснение", "Списък на *"),
-    "ca": ("Desambiguació", "Llista de *|Llista d'*"),
+    "bg": ("Пояснение", ""),
+    "ca": ("Desambiguació", ""),
     "cs": ("Rozcestník", "Seznam *"),
-    "da": ("Flertydig", "Liste over *"),
-    "fa": ("ابهام\u200cزدایی", "فهرست *"),
+    "da": ("Flertydig", ""),
+    "fa": ("ابهام\u200cزدایی", ""),
     "fi": ("Täsmennyssivu", "Luettelo *"),
     "he": ("פירושונים", "רשימת *"),
-    "hr": ("Razdvojba", "Popis *"),
-    "hu": ("Egyért", "* listája"),
+    "hr": ("Razdvojba", ""),
+    "hu": ("Egyért", ""),
     "id": ("Disambiguasi", "Daftar *"),
     "ko": ("동음이의", "* 목록"),
-    "ms": ("Nyahkekaburan", "Senarai *"),
-    "no": ("Peker", "Liste over *"),
-    "ro": ("Dezambiguizare", "Lista *|Listă de *"),
-    "sk": ("Rozlišovacia stránka", "Zoznam *"),
-    "sr": ("Вишезначна одредница", "Списак *"),
+    "ms": ("Nyahkekaburan", ""),
+    "no": ("Peker", ""),
+    "ro": ("Dezambiguizare", ""),
+    "sk": ("Rozlišovacia stránka", ""),
+    "sr": ("Вишезначна одредница", ""),
     "uk": ("Неоднозначність", "Список *"),
     "vi": ("Trang định hướng", "Danh sách *"),
 }
