@@ -14,8 +14,12 @@ import pytest
 
 from boun_ti.errors import InputError
 from boun_ti.posts.follow import ledger, watching
+from boun_ti.posts.follow.follower import follow_posts
 from boun_ti.posts.follow.listing import Listing
-from tests.posts.follow.streams import HEADER, append, as_lines, followed, lines_at, posts_at, rows_at
+from boun_ti.posts.follow.options import Following
+from boun_ti.posts.follow.state import open_state
+from boun_ti.posts.options import ReadOptions
+from tests.posts.follow.streams import HEADER, Script, append, as_lines, followed, lines_at, posts_at, rows_at, summary
 
 
 @pytest.fixture(autouse=True)
@@ -141,6 +145,37 @@ def test_a_row_that_was_taken_for_whole_is_not_counted_again_when_it_grows(tmp_p
     os.utime(path, (0, 0))
     steps = partial((tmp_path / "other").write_bytes, lines_at(20)), partial(append, path, b"0\n" + rows_at(30))
     assert seconds_of(tmp_path, *steps) == [0, 10, 20, 30]
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "expected"),
+    [
+        (b"timestamp,text\n", b"1351200010,The river| rose\n", [(10, "The river rose")]),
+        (b"text,date\n", b"The river rose,2012-10-25 21:20:1|0\n", [(10, "The river rose")]),
+        (b"timestamp,text,visibility\n", b"1351200010,Our secret,dir|ect\n", []),
+    ],
+)
+def test_a_half_written_row_gives_way_to_the_whole(tmp_path, path, header, row, expected):
+    start, rest = row.split(b"|")
+    path.write_bytes(header + (b"at 0,2012-10-25 21:20:00\n" if b"date" in header else rows_at(0)) + start)
+    os.utime(path, (0, 0))
+    steps = partial((tmp_path / "other").write_bytes, lines_at(20)), partial(append, path, rest)
+    with open_state(None) as state:
+        (window,) = follow_posts(tmp_path, ReadOptions(window="1m"), state, Following(stop=Script(steps)))
+    posts = [*zip(summary(window)[1], window.posts.texts.tolist(), strict=True)]
+    assert (posts, state.account.read) == ([(0, "at 0"), *expected, (20, "at 20")], 3)
+
+
+@pytest.mark.parametrize("at_once", [True, False])
+def test_files_that_start_alike_and_go_on_differently_are_no_copies(tmp_path, at_once):
+    north, south, state = tmp_path / "north", tmp_path / "south", tmp_path / ".state"
+    north.write_bytes(lines_at(0, 0) + lines_at(1) * at_once)
+    south.write_bytes(lines_at(0, 0) + lines_at(2) * at_once)
+    steps = [] if at_once else [partial(append, north, lines_at(1)), partial(append, south, lines_at(2))]
+    assert seconds_of(tmp_path, *steps, state=state) == []
+    append(north, lines_at(3))
+    append(south, lines_at(4))
+    assert seconds_of(tmp_path, state=state, finish=True) == [0, 0, 0, 0, 1, 2, 3, 4]
 
 
 @pytest.mark.parametrize("order", ["newest first", "shuffled"])

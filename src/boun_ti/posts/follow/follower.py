@@ -58,7 +58,7 @@ def _take_in(
         # Posts that are not chosen tell the time too, or a rare --match would hold its windows open.
         limits = clock.advance(arrival.records["time"]) - options.grace_length
         records = arrival.records.with_columns(limit=pl.lit(-NEVER) if arrival.is_backlog else pl.Series(limits))
-        windows.add(select_posts(records, state.account.read, options, state.account))
+        windows.add(select_posts(records, state.account.read + state.get("withdrawn", 0), options, state.account))
     elif arrival.silence >= QUIET_SECONDS:
         clock.hear_silence(arrival.silence)
     if not arrival.is_backlog:

@@ -14,10 +14,12 @@ import xxhash
 from numpy.typing import NDArray
 
 from boun_ti.posts.batch import NO_TIME
+from boun_ti.posts.follow.open_windows import withdraw
 from boun_ti.posts.follow.state import StreamState
 
 RECORDS_REMEMBERED = 2_000_000
 _CUT_POSTS_REMEMBERED = 100
+_ALIKE_BY_CHANCE = 1_000  # the most records with which two files may start and yet be no copies
 
 Hashes = NDArray[np.int64]
 
@@ -30,6 +32,7 @@ class Reading:
         self._head = self._position = self._chain = 0
         self._has_post = False
         self._copied: list[Hashes] = []
+        self._opening: list[pl.DataFrame] = []
         # Known from the first new record on: what the source held before that this reading does not start with.
         self._former: Hashes | None = None
         self._former_newest, self._overlaps = NO_TIME, False
@@ -37,7 +40,7 @@ class Reading:
     def new_records(self, records: pl.DataFrame, may_be_cut: bool = False) -> pl.DataFrame:
         """Return those of the next records that no reading has given, and enter them.
 
-        The last `may_be_cut` if it had no line end. If it turns up longer, in its place, it is still the same post.
+        The last `may_be_cut` if it had no line end. If it turns up longer, that takes its place.
         """
         if records.is_empty():
             return records
@@ -45,7 +48,7 @@ class Reading:
         times, is_post = records["time"].fill_null(NO_TIME).to_numpy(), records["skip"].is_null().to_numpy()
         positions = np.arange(start, start + len(records))
         chains = np.cumsum(np.append(self._chain, hashes * (2 * positions + 1)))
-        places, chains = chains[:-1] ^ times, chains[1:]
+        places, chains = np.where(positions > 0, chains[:-1], times), chains[1:]
         self._head = self._head if start else int(chains[0])
         self._position, self._chain = start + len(records), int(chains[-1])
 
@@ -57,22 +60,41 @@ class Reading:
         if self._former is None:
             self._copied.append(chains[is_known])
             is_known |= np.logical_and.accumulate(is_known | self._may_be_forgotten(positions, times))
+            self._opening += [records.filter(is_known)] * (start <= _ALIKE_BY_CHANCE)
         if is_known.all():
             return records.clear()
-        first = int(is_known.argmin())
+        first, opening, self._opening = int(is_known.argmin()), self._opening, []
         former = self._former = self._recall_former() if self._former is None else self._former
+        has_grown = self._withdraw_cut(records, np.flatnonzero(~is_known), places)
+        is_own = opening and not (has_grown or len(former)) and self._is_fork(start + first, int(places[first]))
         self._enter(start + first, chains[first:], hashes[first:], int(times[first:].max()))
-        is_moved = self._held_before(former, records, hashes, times) | self._were_cut(records, places)
-        if may_be_cut and is_post[-1]:
+        if may_be_cut:
             earlier = self._state.get("cut", [])[-_CUT_POSTS_REMEMBERED:]
-            self._state.put("cut", [*earlier, (int(places[-1]), records["text"][-1])])
-        return records.filter(pl.Series(~(is_known | (is_moved & is_post))))
+            self._state.put("cut", [*earlier, (int(places[-1]), int(times[-1]), records["text"][-1] or "")])
+        new = records.filter(~(is_known | (self._held_before(former, records, hashes, times) & is_post)))
+        # An id shows that a post is the same, whatever follows it.
+        return pl.concat([pl.concat(opening).filter(pl.col("id").is_null()), new]) if is_own else new
 
-    def _were_cut(self, records: pl.DataFrame, places: Hashes) -> NDArray[np.bool_]:
-        cut, marks = dict(self._state.get("cut", [])), np.zeros(len(records), np.bool_)
-        for row in np.flatnonzero(np.isin(places, np.array(list(cut), np.int64))).tolist():
-            marks[row] = (records["text"][row] or "").startswith(cut[places[row]])
-        return marks
+    def _withdraw_cut(self, records: pl.DataFrame, rows: NDArray[np.intp], places: Hashes) -> bool:
+        """Take back each post that one of the rows completes, and tell whether there was any."""
+        cut, completed = {place: post for place, *post in self._state.get("cut", [])}, False
+        for row in rows[np.isin(places[rows], np.array(list(cut), np.int64))].tolist():
+            time, text = cut[places[row]]
+            if (records["text"][row] or "").startswith(text):
+                withdraw(self._state, time, text)
+                self._state.put("cut", [post for post in self._state.get("cut") if post[0] != places[row]])
+                completed = True
+        return completed
+
+    def _is_fork(self, position: int, chain: int) -> bool:
+        """Tell whether another file went on differently from here. A copy would not."""
+        runs = self._database.execute(
+            """SELECT substr(chains, 8 * (:at - start) + 1, 8), substr(hashes, 8 * (:at - start) + 1, 8) FROM runs
+            WHERE head = :head AND end > :at AND start <= :at""",
+            {"head": self._head, "at": position},
+        )
+        chains, hashes = map(_joined, zip((b"", b""), *runs, strict=True))
+        return 0 < position <= _ALIKE_BY_CHANCE and chain in chains - hashes * (2 * position + 1)
 
     def _chains_between(self, start: int, end: int) -> Hashes:
         runs = self._database.execute(

@@ -6,7 +6,7 @@ from itertools import repeat
 import numpy as np
 import polars as pl
 
-from boun_ti.posts.account import LATE
+from boun_ti.posts.account import LATE, Account
 from boun_ti.posts.batch import PostBatch
 from boun_ti.posts.follow.clock import NEVER
 from boun_ti.posts.follow.state import StreamState
@@ -80,6 +80,14 @@ class OpenWindows:
     def _first_ends(self, times: Times) -> Times:
         ends = plan_windows(times, None, self._options).ends
         return ends[np.searchsorted(ends, times, "right")]
+
+
+def withdraw(state: StreamState, time: int, text: str) -> None:
+    """Take a post out of its open window, as if it had never been read. Its row's number is not used again."""
+    last = "SELECT max(rowid) FROM posts WHERE time = ? AND text = ?"
+    if state.database.execute(f"DELETE FROM posts WHERE rowid = ({last})", (time, text)).rowcount:
+        state.account.add(Account(read=-1, used=-1))
+        state.put("withdrawn", state.get("withdrawn", 0) + 1)
 
 
 def waiting_posts(state: StreamState) -> int:
