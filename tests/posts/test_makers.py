@@ -475,3 +475,8 @@ def test_a_long_chat_is_private_to_its_end(saved, read, monkeypatch, small_block
 
 def test_a_deleted_comment_has_no_text_in_any_table(saved, read):
     assert read(saved("author,body\nann,The river rose\nbob,[deleted]\n")).texts == ["The river rose"]
+
+
+def test_twarc_csv_is_known_by_a_few_of_its_columns(saved, read):
+    post = {"conversation_id": "1", "author_id": "1", "text": "one\\ntwo"}
+    assert (read(saved(table(post))).texts, read(saved([post])).texts) == (["one\ntwo"], ["one\\ntwo"])

@@ -37,9 +37,9 @@ def read_json(blocks: Iterable[bytes], origin: Origin, is_lines: bool) -> Iterat
                 end = is_lines and block.find(b"\n", start + max(PIECE_BYTES, post_bytes * _PIECE_POSTS)) + 1
                 piece, start = memoryview(block)[start : end or None], end or len(block)
                 posts = _posts(piece, finder, origin, is_lines, is_bulky=post_bytes > _BULKY_POST_BYTES)
-                if posts.records:
+                if posts:
                     yield finder.table(posts)
-                    post_bytes = 0 if origin.live else len(piece) // len(posts.records)
+                    post_bytes = 0 if origin.live else len(piece) // len(posts)
     except UnclosedListError as error:
         origin.account.note(str(error))
 

@@ -7,7 +7,7 @@ from itertools import chain
 
 import polars as pl
 
-from boun_ti.posts.formats.objects import Objects, as_text
+from boun_ti.posts.formats.objects import Objects, Wrapped, as_text
 from boun_ti.posts.origin import Origin
 from boun_ti.posts.platforms.content import is_prose, text_columns
 from boun_ti.posts.platforms.makers import ANY_TABLE, MAKERS, PAGE, Record, makers_of
@@ -67,7 +67,7 @@ class PostFinder:
         self.wanted = tuple(names)
         columns = {name: posts.column(self._path(name, posts)) for name in (*names, FAULT)}
         present = {name: column for name, column in columns.items() if column is not None}
-        yield pl.DataFrame(present or {FAULT: pl.Series(dtype=pl.String).clear(len(posts.records))})
+        yield pl.DataFrame(present or {FAULT: pl.Series(dtype=pl.String).clear(len(posts))})
 
     def _path(self, name: str, posts: Objects) -> str:
         """The user names a field as it stands in the file, and it may be one of the page's."""
@@ -85,7 +85,7 @@ class PostFinder:
             own = [] if self.holders[key] else [name for name in posts.keys if name != key and _names_text(name)]
             others = [one for one in self.holders if one != key and one in posts.keys and self._may_hold(posts, one)]
             if (key in self._opened or self._may_hold(posts, key)) and (inner := _under(posts, key, own, others)):
-                posts, closed = Objects(inner), set()
+                posts, closed = inner, set()
                 self._opened.add(key)
             else:
                 closed.add(key)
@@ -128,8 +128,10 @@ class PostFinder:
         return {key: place < listed for place, key in enumerate(keys) if listed or not named(names, TEXT_NAMES)}
 
 
-def _under(posts: Objects, key: str, own_texts: list[str], other_holders: list[str]) -> list[Record]:
+def _under(posts: Objects, key: str, own_texts: list[str], other_holders: list[str]) -> Objects | None:
     """A wrapper lends its fields to its post. A page does not, since its time and id are no post's."""
+    if not own_texts and all(inners := posts.values(key) or []) and {*map(type, inners)} == {dict}:
+        return Wrapped(posts, key, inners)
     opened, unchanged = [], 0
     for record in posts.records:
         inner = record.get(key)
@@ -145,7 +147,7 @@ def _under(posts: Objects, key: str, own_texts: list[str], other_holders: list[s
         else:
             opened.append(record)
             unchanged += 1
-    return opened if unchanged < len(posts.records) else []
+    return Objects(opened) if unchanged < len(posts) else None
 
 
 def _zones_of_page(posts: list[Record]) -> list[str]:

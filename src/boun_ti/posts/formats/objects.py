@@ -3,8 +3,11 @@
 import math
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from datetime import datetime
+from functools import cached_property
 from itertools import chain, repeat
+from operator import or_
 from types import NoneType
 from typing import Any
 
@@ -21,13 +24,20 @@ class Objects:
     """A path leads through objects with dots. Through a list of them, it takes the first that has the key."""
 
     def __init__(self, records: list[Record]) -> None:
-        self.records, self.keys = records, set().union(*records)
+        self._records, self.keys = records, set().union(*records)
         self._inner: dict[str, Objects] = {}
+
+    def __len__(self) -> int:
+        return len(self._records)
+
+    @property
+    def records(self) -> list[Record]:
+        return self._records
 
     def values(self, path: str) -> list[Any] | None:
         """Return None if no record has the path."""
         if path in self.keys:
-            return list(map(dict.get, self.records, repeat(path)))
+            return self._field(path)
         key, _, rest = path.partition(".")
         return self._under(key).values(rest) if key in self.keys else None
 
@@ -60,15 +70,45 @@ class Objects:
             values = [item.get(key) if isinstance(item, dict) else None for item in items][:300]
         return values, listed
 
+    def _field(self, key: str) -> list[Any]:
+        return list(map(dict.get, self._records, repeat(key)))
+
     def _under(self, key: str) -> "Objects":
         if key not in self._inner:
-            values = map(dict.get, self.records, repeat(key))
-            inner = [one if type(one) is dict else _merged(one) if one else _NOTHING for one in values]
+            inner = [one if type(one) is dict else _merged(one) if one else _NOTHING for one in self._field(key)]
             self._inner[key] = Objects(inner)
         return self._inner[key]
 
 
+class Wrapped(Objects):
+    """The objects under a key, with the other fields of their wrappers. Merging them all is slow, and seldom needed."""
+
+    def __init__(self, wrappers: Objects, key: str, inner: list[Record]) -> None:
+        super().__init__(inner)
+        self._wrappers, self._own, self._lent = wrappers, self.keys, wrappers.keys - {key}
+        self.keys = self._own | self._lent
+
+    @cached_property
+    def records(self) -> list[Record]:
+        lent = ({key: one[key] for key in one if key in self._lent} for one in self._wrappers.records)
+        return list(map(or_, lent, self._records))
+
+    def _field(self, key: str) -> list[Any]:
+        if key not in self._lent:
+            return super()._field(key)
+        lent = self._wrappers._field(key)
+        return list(map(dict.get, self._records, repeat(key), lent)) if key in self._own else lent
+
+
 def text_column(values: list[Any]) -> pl.Series:
+    first = next((value for value in values if value is not None), "")
+    # Most columns are all of their first value's kind, which need not be checked.
+    with suppress(TypeError, UnicodeError):
+        if type(first) is str:
+            return pl.Series(values, dtype=pl.String)
+        if type(first) is list and {*map(type, values)} <= {list, NoneType}:
+            items = [None if value is None else _printed(value) for value in values]
+            return pl.Series(items, dtype=pl.String)
     kinds = {*map(type, values)}
     if kinds - {NoneType} == {datetime}:
         values = msgspec.to_builtins(values)
@@ -86,7 +126,7 @@ def as_text(value: Any) -> str | None:
         return value
     if type(value) is list:
         try:
-            return "['" + "', '".join(value) + "']"
+            return _printed(value)
         except TypeError:
             # Rich text is a list of strings, and of objects with a style and a text.
             parts = (part.get("text") if type(part) is dict else part for part in value)
@@ -94,6 +134,10 @@ def as_text(value: Any) -> str | None:
     if isinstance(value, bytes):
         return value.decode(errors="replace")
     return None if isinstance(value, Mapping) or is_missing(value) else str(value)
+
+
+def _printed(texts: list[str]) -> str:
+    return "['" + "', '".join(texts) + "']"
 
 
 def is_missing(value: Any) -> bool:

@@ -27,7 +27,8 @@ class Layout:
     """Where a part has several fields, a record's value is the first that it fills."""
 
     def __init__(self, table: Table, origin: Origin) -> None:
-        self.table, self.makers, self._origin = table, makers_of(table.names), origin
+        self.table, self._origin = table, origin
+        self.makers = [maker for maker in makers_of(table.names) if table.fixed or not maker.is_table]
         self._spellings: dict[str, list[str]] = {}
         for name in table.names:
             self._spellings.setdefault(plain(name), []).append(name)

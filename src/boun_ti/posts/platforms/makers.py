@@ -21,6 +21,7 @@ class Maker(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     name: str = ""
     marks: Choices = ()
     looks: str = ""
+    is_table: bool = False
     holders: Choices = ()
     is_whole: bool = False
     replies: str = ""

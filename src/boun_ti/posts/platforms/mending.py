@@ -11,13 +11,14 @@ import polars as pl
 from boun_ti.posts.platforms.makers import PAGE, Record
 
 REFERENCES = ("referenced_tweets", "referenced_posts")
-_BLOCK_TAG = r"(?i)(?:\s*</?(?:p|br|div|li|ul|ol|blockquote|pre|h[1-6])\b[^>]*>\s*)+"
+_BLOCK_TAG = r"(?i)\n?(?:</?(?:p|br|div|li|ul|ol|blockquote|pre|h[1-6])\b[^>]*>\s*)+"
 _NOT_WORDS = re.compile(r"@\w+|https?://\S*|&\w+;|\W")
 _SAME_MOMENT = 5
 
 
 def without_tags(html: pl.Series) -> pl.Series:
     """Entities stay, as they do in Twitter's texts: the tokenizer decodes them."""
+    html = html.str.strip_prefix("<p>").str.strip_suffix("</p>")
     return html.str.replace_all(_BLOCK_TAG, "\n").str.replace_all("</?[a-zA-Z][^>]*>", "")
 
 
