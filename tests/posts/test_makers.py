@@ -64,6 +64,7 @@ CHAT_ITEM = {
     "timestampUsec": str(EPOCH * 10**6),
 }
 EXPORTS = [
+    ("Instagram download", {"string_map_data": {"Comment": {"value": GARBLED}, "Time": {"timestamp": EPOCH}}}),
     ("X API", {"data": [X_POST | {"note_post": {"text": TEXT}}], "meta": {"result_count": 1}}),
     (
         "X API",
@@ -480,3 +481,23 @@ def test_a_deleted_comment_has_no_text_in_any_table(saved, read):
 def test_twarc_csv_is_known_by_a_few_of_its_columns(saved, read):
     post = {"conversation_id": "1", "author_id": "1", "text": "one\\ntwo"}
     assert (read(saved(table(post))).texts, read(saved([post])).texts) == (["one\ntwo"], ["one\\ntwo"])
+
+
+@pytest.mark.parametrize(
+    "export",
+    [
+        {"Direct Messages": {"ChatHistory": {"With bo": [{"Date": TIME, "From": "ann", "Content": TEXT}]}}},
+        {"dmConversation": {"messages": [{"welcomeMessageCreate": {"text": TEXT, "createdAt": ISO}}]}},
+        {"private_messages": [{"text": TEXT}]},
+    ],
+)
+def test_posts_under_a_key_that_calls_them_direct_are_private(export, saved, read):
+    assert read(saved([export])).account.skipped == {"private": 1}
+    assert read(saved([export]), private=True).texts == [TEXT]
+
+
+@pytest.mark.parametrize("own", [{"tweets": [{"text": "one"}]}, {"post": {"text": "one"}}, {"text": "one"}])
+def test_a_second_list_of_posts_is_named(own, saved, read):
+    path = saved([own | {"answers": [{"text": "two", "date": TIME}], "tags": [{"text": "flood"}]}])
+    assert read(path).texts == ["one"] and "'answers'" in read(path).notes and "'tags'" not in read(path).notes
+    assert read(path, text_column="answers.text").texts == ["two"]

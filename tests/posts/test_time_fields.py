@@ -150,3 +150,8 @@ def test_the_zone_of_a_page_is_applied(top, count, saved, read, monkeypatch, sma
     monkeypatch.setattr(streams, "MAX_RECORD_BYTES", 20_000)
     page = {"user": {"tz": "Asia/Tokyo"}, **top, "posts": [{"date": "2012-10-25 23:34", "text": "a"}] * count}
     assert read(saved(json.dumps(page, indent=1), "page.json")).times == ["2012-10-25 21:34:00"] * count
+
+
+def test_a_column_of_zones_may_start_empty(saved, read):
+    content = "date,tz,text\n" + "2012-10-25 21:34,,a\n" * 400 + "2012-10-26 06:34,Asia/Tokyo,b\n"
+    assert read(saved(content)).times == ["2012-10-25 21:34:00"] * 401

@@ -220,3 +220,9 @@ def test_a_file_may_settle_where_its_year_is(dates, first, read):
 @pytest.mark.parametrize("pattern", ["%d/%M/%Y", "%d/%m/%Y %H:%M %p"])
 def test_a_pattern_that_would_misread_is_refused(pattern, refusal):
     assert "needs %m" in refusal(dated("25/10/2012"), time_format=pattern)
+
+
+def test_dots_do_not_put_the_day_first_where_that_would_scatter_the_posts(read, refusal):
+    assert "the day or the year first" in refusal(dated("24.05.01 10:00", "24.05.02 10:00"), window="1h")
+    result = read(dated("24.05.12 10:00", "25.05.12 10:00"), window="1h")
+    assert result.times[0] == "2012-05-24 10:00:00" and "read with the day first" in result.notes

@@ -8,14 +8,16 @@ from itertools import chain
 import polars as pl
 
 from boun_ti.posts.formats.objects import Objects, Wrapped, as_text
-from boun_ti.posts.origin import Origin
+from boun_ti.posts.origin import Origin, shown
 from boun_ti.posts.platforms.content import is_prose, text_columns
 from boun_ti.posts.platforms.makers import ANY_TABLE, MAKERS, PAGE, Record, makers_of
 from boun_ti.posts.platforms.mending import REFERENCES, objects_in, with_originals
-from boun_ti.posts.platforms.names import TEXT_NAMES, named, plain, suggests_text, suggests_zone
+from boun_ti.posts.platforms.names import TEXT_NAMES, TIME_NAMES, named, plain, suggests_text, suggests_zone
 from boun_ti.posts.table import FAULT, MAX_COLUMNS, Table
 
 _SAMPLE_POSTS = 100
+_DIRECT_MESSAGES = re.compile("(direct|private).?messages?$|^dm(s|Conversation)$", re.IGNORECASE)
+_IS_DIRECT = "is_dm"  # The profile of any table takes it for private.
 _PERSON = re.compile("user|author|account|profile|owner", re.IGNORECASE)
 _NOTICES = ("error", "errors", "warning", "disconnect", "delete", "limit", FAULT)
 REPLIES = [maker.replies for maker in MAKERS if maker.replies]
@@ -54,11 +56,21 @@ class PostFinder:
                 sample = sample + _sampled([post for post in posts.records if key in post])[:5]
             self._sample = Objects(sample[: 20 * _SAMPLE_POSTS])
             self.keys |= dict.fromkeys(chain(*sample, new) if sample else ())
+            self._note_unread(self._sample.records)
             given = [path for path in self._given if any(self._cells(self._sample, path))]
             self._names = list(dict.fromkeys([*self._sample.paths(), *given, *_zones_of_page(sample)]))
             if max(len(self._names), len(self.keys)) > MAX_COLUMNS:
                 raise self._origin.error(f"has more than {MAX_COLUMNS:,} fields, which is the limit.")
         return Table(self._names, partial(self._cells, self._sample), partial(self._frames, posts), fixed=False)
+
+    def _note_unread(self, sample: list[Record]) -> None:
+        """Another list of texts with times may be more posts, or only their context."""
+        pages = {id(post.get(PAGE)): post.get(PAGE, {}) for post in sample}
+        for key, value in (field for record in (*sample, *pages.values()) for field in record.items()):
+            if key not in self._opened and key not in REFERENCES and (items := objects_in(value)):
+                names = [name for name in items[0] if isinstance(name, str)]
+                if named(names, TEXT_NAMES) and named(names, TIME_NAMES):
+                    self._origin.note(f"has more texts under {shown(key)}. They are left out: see --text-column.")
 
     def _cells(self, sample: Objects, name: str) -> list[str]:
         return [(as_text(value) or "").strip() for value in sample.values(self._path(name, sample)) or ()]
@@ -130,18 +142,19 @@ class PostFinder:
 
 def _under(posts: Objects, key: str, own_texts: list[str], other_holders: list[str]) -> Objects | None:
     """A wrapper lends its fields to its post. A page does not, since its time and id are no post's."""
-    if not own_texts and all(inners := posts.values(key) or []) and {*map(type, inners)} == {dict}:
+    lent = {_IS_DIRECT: True} if _DIRECT_MESSAGES.search(key) else {}
+    if not (own_texts or lent) and all(inners := posts.values(key) or []) and {*map(type, inners)} == {dict}:
         return Wrapped(posts, key, inners)
     opened, unchanged = [], 0
     for record in posts.records:
         inner = record.get(key)
         is_post = not inner or (own_texts and any(type(record.get(name)) is str for name in own_texts))
         if not is_post and type(inner) is dict:
-            opened.append(merged := record | inner)
+            opened.append(merged := record | inner | lent)
             if key not in inner:
                 del merged[key]
         elif not is_post and type(inner) is list and type(inner[0]) is dict:
-            page = {PAGE: record}
+            page = {PAGE: record} | ({_IS_DIRECT: True} if lent or record.get(_IS_DIRECT) else {})
             opened += [item | page for item in inner if type(item) is dict]
             opened += [record | {key: None}] * any(type(record.get(other)) in (dict, list) for other in other_holders)
         else:

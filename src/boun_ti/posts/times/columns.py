@@ -66,19 +66,22 @@ def with_meridiem(field: Field, table: Table) -> Field:
 def zone_column(table: Table, time: str, origin: Origin) -> str | None:
     """A column of several places such as "London" is from authors' profiles, and says nothing of the times."""
     beside = time[: time.rfind(".") + 1]
+    unfilled = None
     for name in table.names:
         own = name.rpartition(".")[2] if name.startswith(PAGE) else name.removeprefix(beside)
         zones = {*table.cells(name)} - {"", *naming.MISSING} if suggests_zone(own) else set()
         names = {zone for zone in zones if re.fullmatch(_ZONE_NAME, zone)}
         # A bare "zone" may be a district, and "utc" a flag.
-        if not zones or not (names or re.search("timezone|tz|offset", naming.plain(own))):
+        is_sure = suggests_zone(own) and re.search("timezone|tz|offset", naming.plain(own))
+        if not (names or (zones and is_sure)):
+            unfilled = unfilled or (name if is_sure else None)
             continue
         others = [zone for zone in zones - names if not zone_named(zone, None)]
         if not others or len(zones) == 1:
             return name
         origin.note(f"has zones such as {shown(min(others))} in {name!r}, which are taken for those of profiles.")
     rest = (name for name in table.names if not re.search(r"(?i)\.|country", name) and could_be_the_posts(name))
-    return next((name for name in rest if _mostly(SURE_ZONE, table, name)), None)
+    return next((name for name in rest if _mostly(SURE_ZONE, table, name)), unfilled)
 
 
 def given_times(

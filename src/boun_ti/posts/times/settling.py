@@ -57,14 +57,15 @@ class _FileTimes:
         self._posts = self._timed = 0
         self._only_days = True
 
+    def _span(self, order: str) -> int:
+        return max(self._extremes[order], default=0) - min(self._extremes[order], default=0)
+
     @property
     def _orders(self) -> list[str]:
         """Those that are still possible. Days that would be years apart, were the year first, are days."""
         orders = [order for order in DATE_ORDERS if order not in self._refuted]
-        spans = {order: max(times) - min(times) for order in orders if (times := self._extremes[order])}
-        scattered = spans.get(_YEAR_FIRST, 0) > max(48 * MONTH, 10 * min(spans.values(), default=0))
-        is_out = len(orders) > 1 and (scattered or self._all_dotted)
-        return [order for order in orders if not (is_out and order == _YEAR_FIRST)]
+        scattered = self._span(_YEAR_FIRST) > max(48 * MONTH, 10 * min(map(self._span, orders), default=0))
+        return [order for order in orders if not (scattered and order == _YEAR_FIRST)]
 
     @property
     def doubtful(self) -> str | None:
@@ -122,11 +123,12 @@ class _FileTimes:
         if self._origin.joined and self._differing:
             raise self._origin.error("has dates that each file must settle for itself.")
         orders, doubtful = self._orders or DATE_ORDERS[:2], self.doubtful
+        suits_years = _YEAR_FIRST in orders and self._span(_DAY_FIRST) > 10 * max(self._span(_YEAR_FIRST), MONTH)
         advice = f"Say which with --time-format {' or '.join(orders)}."
         if not self._orders:
             day, month = shown(self._refuted[_MONTH_FIRST]), shown(self._refuted[_DAY_FIRST])
             self._origin.doubt_times(f"has dates with the day first ({day}) and the month first ({month}). {advice}")
-        elif doubtful and self._all_dotted:
+        elif doubtful and self._all_dotted and not suits_years:
             self._origin.note(f"has dates with dots, such as {shown(doubtful)}, read with the day first.")
             return _DAY_FIRST
         elif doubtful:
