@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from boun_ti.api.hashtags import Hashtags, trending
     from boun_ti.api.index import Index, open_index
     from boun_ti.api.judging import evaluate
+    from boun_ti.api.stories import Stories
     from boun_ti.api.timeline import Timeline
     from boun_ti.topics.topic import Topic
 
@@ -23,6 +24,7 @@ __all__ = [
     "InputError",
     "MissingExtraError",
     "StoreError",
+    "Stories",
     "Timeline",
     "Topic",
     "build_background",
@@ -36,6 +38,7 @@ __all__ = [
 _MODULE_OF = {
     "Hashtags": "api.hashtags",
     "Index": "api.index",
+    "Stories": "api.stories",
     "Timeline": "api.timeline",
     "Topic": "topics.topic",
     "build_background": "api.building",

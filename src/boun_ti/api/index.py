@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
+from functools import partial
 from threading import Event
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import polars as pl
 
@@ -25,6 +26,9 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from boun_ti.api.hashtags import Hashtags
+    from boun_ti.api.stories import Stories
+
+Result = TypeVar("Result")
 
 
 @not_after_fork
@@ -79,20 +83,10 @@ class Index:
 
         With a `state` file, a later call goes on after the last window that the caller came back from.
         """
-        from boun_ti.posts.follow.options import Following
-        from boun_ti.posts.follow.state import open_state
         from boun_ti.topics.stream import follow_topics
 
-        asked, following = TopicOptions(window=window, **options), Following(finish=finish, stop=stop or Event())
-
-        def timelines() -> Iterator[Timeline]:
-            with (
-                open_state(state) as kept,
-                closing(follow_topics(self.stored, posts, asked, kept, following)) as ranked,
-            ):
-                yield from map(Timeline, ranked)
-
-        return timelines()
+        follow = partial(follow_topics, self.stored, posts, TopicOptions(window=window, **options))
+        return _followed(follow, Timeline, state, finish, stop)
 
     def links(self, posts: Any, **options: Any) -> pd.DataFrame:
         """Return a row for each name and concept in each post, with the article that it stands for."""
@@ -101,6 +95,31 @@ class Index:
     def link_tables(self, posts: Any, **options: Any) -> tuple[Iterator[pl.DataFrame], Account]:
         """Give the rows of `links` a bounded number at a time, and the account of the posts."""
         return link_posts(self.stored, posts, LinkOptions(**options))
+
+    def stories(self, posts: Any, **options: Any) -> Stories:
+        """Group the posts by the happening that they report. Options also: top, min_posts, embeddings."""
+        from boun_ti.api.stories import Stories
+        from boun_ti.stories.finding import read_stories
+        from boun_ti.stories.options import StoryOptions
+
+        return Stories(read_stories(self.stored, posts, StoryOptions(**options)))
+
+    def follow_stories(
+        self,
+        posts: Any,
+        window: Any = "1m",
+        *,
+        state: PathLike | None = None,
+        finish: bool = False,
+        stop: Event | None = None,
+        **options: Any,
+    ) -> Iterator[pd.DataFrame]:
+        """Yield the stories of a stream that start or grow, as each window closes. It stops and goes on as `follow`."""
+        from boun_ti.stories.options import StoryOptions
+        from boun_ti.stories.stream import follow_stories
+
+        follow = partial(follow_stories, self.stored, posts, StoryOptions(window=window, **options))
+        return _followed(follow, to_pandas, state, finish, stop)
 
     def hashtags(self, posts: Any, tag: str | Sequence[str] = (), **options: Any) -> Hashtags:
         """Tell what each burst of the named hashtags, or of all that trend, stood for."""
@@ -121,6 +140,21 @@ class Index:
         from boun_ti.topics.search import search_articles
 
         return to_pandas(search_articles(self.stored, text, top))
+
+
+def _followed(
+    follow: Callable[..., Generator[Any]],
+    public: Callable[[Any], Result],
+    state: PathLike | None,
+    finish: bool,
+    stop: Event | None,
+) -> Iterator[Result]:
+    from boun_ti.posts.follow.options import Following
+    from boun_ti.posts.follow.state import open_state
+
+    following = Following(finish=finish, stop=stop or Event())
+    with open_state(state) as kept, closing(follow(kept, following)) as results:
+        yield from map(public, results)
 
 
 def open_index(path: PathLike | None = None) -> Index:

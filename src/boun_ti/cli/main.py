@@ -17,6 +17,7 @@ MODULE_OF = {
     "index": "index",
     "inspect": "inspect",
     "topics": "topics",
+    "stories": "stories",
     "report": "views",
     "serve": "views",
     "trending": "hashtags",

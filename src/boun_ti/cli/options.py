@@ -68,6 +68,14 @@ background_option = click.option(
     "--background", type=Path, metavar="FILE", help="Weigh words by a file of `boun-ti background`."
 )
 
+exclude_option = click.option(
+    "--exclude", metavar="WORDS", multiple=True, help="Leave out titles with these words: obama,romney."
+)
+
+embeddings_option = click.option(
+    "--embeddings", metavar="MODEL", help="Also group stories by this ONNX sentence model: a hub name or a folder."
+)
+
 ranking_options = together(
     click.option("--top", type=int, default=10, show_default=True, help="Titles for each window."),
     click.option(
@@ -78,9 +86,20 @@ ranking_options = together(
     ),
     click.option("--mu", type=int, default=100, show_default=True, help="Terms in the prefilter of --method paper."),
     background_option,
-    click.option("--exclude", metavar="WORDS", multiple=True, help="Leave out titles with these words: obama,romney."),
+    exclude_option,
     click.option(
         "--standing/--no-standing", default=True, help="List subjects that fill every window after the new ones."
     ),
     threads_option,
+)
+
+follow_options = together(
+    click.option(
+        "--follow", is_flag=True, help="Watch a pipe, a file or a folder, and print each window as it closes."
+    ),
+    click.option(
+        "--state", type=Path, metavar="FILE", help="Keep --follow's place here, to go on after a stop or a kill."
+    ),
+    click.option("--finish", is_flag=True, help="Make --follow read what is there, print the open windows, and end."),
+    click.option("--grace", metavar="LENGTH", help="How long --follow waits for late posts.  [default: 10s]"),
 )

@@ -1,14 +1,13 @@
-"""What `topics --follow` prints, and how it stops."""
+"""What `--follow` prints, and how it stops."""
 
 import io
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import closing, contextmanager, redirect_stdout
 from functools import partial
 from pathlib import Path
-
-import polars as pl
+from typing import Any, TypeVar
 
 from boun_ti.cli.output import print_notes
 from boun_ti.cli.printing_once import OncePrinter
@@ -25,6 +24,9 @@ from boun_ti.topics.options import TopicOptions
 from boun_ti.topics.record import describe_run, save_record
 from boun_ti.topics.stream import check_stream, follow_topics
 
+Result = TypeVar("Result")
+Printer = Callable[[bool], None]  # told whether it prints the first rows of the output
+
 _STOPPING = ("SIGINT", "SIGTERM", "SIGHUP")
 
 
@@ -37,25 +39,44 @@ def print_stream(
             raise InputError(
                 f"{wanted.record} would be read as posts. Name a file outside the folder that is followed."
             )
+
+    print_each_once(
+        partial(follow_topics, index, posts, options),
+        lambda timeline: partial(print_result, wanted.rows_of(timeline), wanted),
+        wanted.described,
+        partial(_sum_up, index, posts, options, wanted),
+        kept_in,
+        finish,
+    )
+
+
+def print_each_once(
+    follow: Callable[[StreamState, Following], Generator[Result]],
+    printer_of: Callable[[Result], Printer],
+    setup: Mapping[str, Any],
+    sum_up: Callable[[StreamState], None],
+    kept_in: Path | None,
+    finish: bool,
+) -> None:
+    """`setup` has the options that choose what is printed, which a later run may not change."""
     outlast_copies()
     with _stop_on_signal() as stop, open_state(kept_in) as state:
-        following = Following(finish=finish, stop=stop)
-        state.check_setup(wanted.described)
-        timelines = follow_topics(index, posts, options, state, following)
+        state.check_setup(setup)
+        results = follow(state, Following(finish=finish, stop=stop))
         try:
-            with closing(timelines), OncePrinter(state) as printer:
-                for timeline in timelines:
-                    printer.print(partial(_text_of, wanted.rows_of(timeline), wanted))
+            with closing(results), OncePrinter(state) as once:
+                for result in results:
+                    once.print(partial(_text_of, printer_of(result)))
         except BaseException:
             if state.account.read:
-                _sum_up(index, posts, options, wanted, state)
+                sum_up(state)
             raise
-        _sum_up(index, posts, options, wanted, state)
+        sum_up(state)
 
 
-def _text_of(rows: pl.DataFrame, wanted: Wanted, first: bool) -> str:
+def _text_of(printer: Printer, first: bool) -> str:
     with redirect_stdout(io.StringIO()) as text:
-        print_result(rows, wanted, first)
+        printer(first)
     return text.getvalue()
 
 
@@ -64,6 +85,10 @@ def _sum_up(index: StoredIndex, posts: PostFiles, options: TopicOptions, wanted:
         inputs = files_followed(posts, state)
         record = describe_run(index, options, inputs, state.account, state.get("ranked", 0))
         save_record(record, wanted.record, wanted.described)
+    print_account(index, state)
+
+
+def print_account(index: StoredIndex, state: StreamState) -> None:
     print_notes(state.account.lines(index.language.code))
     if state.path and (waiting := waiting_posts(state)):
         print_notes([f"Posts of open windows, which wait in {state.path}: {waiting:,}. --finish prints them."])

@@ -9,6 +9,7 @@ import click
 
 from boun_ti.cli.options import (
     background_option,
+    follow_options,
     format_option,
     index_option,
     posts_argument,
@@ -40,10 +41,7 @@ scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Read the
 @click.option("--plot-value", type=click.Choice(["share", "cosine"]), help="What the plot shows.  [default: share]")
 @click.option("--plot-title", metavar="TEXT", help="The plot's heading.")
 @click.option("--record", type=Path, metavar="FILE", help="Write versions, checksums, options and counts as JSON.")
-@click.option("--follow", is_flag=True, help="Watch a pipe, a file or a folder, and print each window as it closes.")
-@click.option("--state", type=Path, metavar="FILE", help="Keep --follow's place here, to go on after a stop or a kill.")
-@click.option("--finish", is_flag=True, help="Make --follow read what is there, print the open windows, and end.")
-@click.option("--grace", metavar="LENGTH", help="How long --follow waits for late posts.  [default: 10s]")
+@follow_options
 @scheduler_option
 @reading_options
 def topics(posts: Any, index: Path | None, follow: bool, state: Path | None, finish: bool, **given: Any) -> None:

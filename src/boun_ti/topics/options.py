@@ -20,7 +20,7 @@ class LinkOptions(ReadOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        _check_count("threads", 1 if self.threads is None else self.threads)
+        check_count("threads", 1 if self.threads is None else self.threads)
         if self.threads and self.threads > MAX_THREADS:
             raise InputError(f"--threads is at most {MAX_THREADS}.")
 
@@ -39,8 +39,8 @@ class TopicOptions(LinkOptions):
         super().__post_init__()
         if self.method_name not in METHODS:
             raise InputError(f"--method is default, cosine or paper, not {self.method!r}.")
-        _check_count("top", self.top)
-        _check_count("mu", self.mu)
+        check_count("top", self.top)
+        check_count("mu", self.mu)
         if self.standing not in (True, False):
             raise InputError(f"standing is True or False, not {self.standing!r}.")
         _ = self.keywords
@@ -59,6 +59,6 @@ class TopicOptions(LinkOptions):
         return [keyword.strip() for keyword in listed.replace(";", ",").split(",") if keyword.strip()]
 
 
-def _check_count(name: str, value: object) -> None:
+def check_count(name: str, value: object) -> None:
     if not isinstance(value, Integral) or int(value) < 1:
         raise InputError(f"--{name} takes a whole number from 1 up, not {value!r}.")

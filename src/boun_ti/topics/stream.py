@@ -30,13 +30,18 @@ def check_stream(options: TopicOptions) -> None:
         raise InputError("--follow reads one stream, so it takes no --scheduler.")
 
 
+def begin_stream(index: StoredIndex, options: TopicOptions, state: StreamState) -> None:
+    """Refuse options that cannot be followed, or that differ from those of the state."""
+    check_stream(options)
+    setup = describe_options(options) | {"window": options.window_length, "step": options.step_length, "grace": None}
+    state.check_setup(setup | {"index": index.fingerprint, "background": describe_background(options)})
+
+
 def follow_topics(
     index: StoredIndex, source: Any, options: TopicOptions, state: StreamState, following: Following
 ) -> Generator[RankedTimeline]:
     """Yield a timeline of one window, with all its groups, each time that one closes. Their account is the stream's."""
-    check_stream(options)
-    setup = describe_options(options) | {"window": options.window_length, "step": options.step_length, "grace": None}
-    state.check_setup(setup | {"index": index.fingerprint, "background": describe_background(options)})
+    begin_stream(index, options, state)
     return _ranked_windows(index, source, options, state, following)
 
 
@@ -52,7 +57,7 @@ def _ranked_windows(
         posts = WindowedPosts(corpus, plan, options)
         if options.step_length == options.window_length:  # Sliding windows would count a repeat in each.
             posts.skip_repeats()
-        _await_whole(index)
+        await_whole(index)
         timeline = RankedTimeline.of(index, posts, options, past)
         state.put("ranked", state.get("ranked", 0) + len(posts))
         if state.path:
@@ -60,7 +65,7 @@ def _ranked_windows(
         yield timeline
 
 
-def _await_whole(index: StoredIndex) -> None:
+def await_whole(index: StoredIndex) -> None:
     """A stream outlasts a copy that is made over its index."""
     for _ in range(COPY_SECONDS):
         with suppress(StoreError):

@@ -1,0 +1,1 @@
+"""Posts grouped by the happening that they report."""
