@@ -155,3 +155,8 @@ def test_the_zone_of_a_page_is_applied(top, count, saved, read, monkeypatch, sma
 def test_a_column_of_zones_may_start_empty(saved, read):
     content = "date,tz,text\n" + "2012-10-25 21:34,,a\n" * 400 + "2012-10-26 06:34,Asia/Tokyo,b\n"
     assert read(saved(content)).times == ["2012-10-25 21:34:00"] * 401
+
+
+def test_a_column_of_districts_is_not_one_of_zones(saved, read):
+    content = "date,zone,text\n2012-10-25 21:34,PORT,a\n2012-10-25 21:34,CITY,b\n"
+    assert read(saved(content), window="1m").times == ["2012-10-25 21:34:00"] * 2

@@ -20,7 +20,7 @@ _MIDNIGHT = r"(?i)(?:,?[ T]0?0:00(?::00)?(?:\.0+)?(?:Z| ?\+00:?00| UTC)?|,? 12:0
 _CLOCK = rf"(?:{_DAY_ZERO})?\d\d?(?::\d\d[\d:.+-]*(?:\s?[A-Za-z.]+){{,2}}|\s?[AaPp][Mm])"
 _DATE = r"(?=.*\D).*(?:\d[-/.]\d\d?[-/.]\d|\d{4}\D.*\d|\d.*\D\d{4}|\d[- ][^\W\d]{3}[- ]\d).*"
 _ISO = r"\d{4}-\d\d-\d\d[ T]\d\d:.*"
-_ZONE_NAME = r"(?!EAST|WEST)[A-Z]{1,4}T|Z|UTC|(?:UTC|GMT)?[+-]\d\d?(?::?\d\d)?|.* Time|.+/.+"
+_ZONE_NAME = r"(?!EAST|WEST)[A-Z]{1,4}[TZ]|Z|UTC|(?:UTC|GMT)?[+-]\d\d?(?::?\d\d)?|.* Time|.+/.+"
 _LENGTHS = {"duration", "length", "watch", "elapsed", "play", "video", "read", "reading"}
 _MINUTE = 60 * SECOND
 
@@ -66,22 +66,22 @@ def with_meridiem(field: Field, table: Table) -> Field:
 def zone_column(table: Table, time: str, origin: Origin) -> str | None:
     """A column of several places such as "London" is from authors' profiles, and says nothing of the times."""
     beside = time[: time.rfind(".") + 1]
-    unfilled = None
-    for name in table.names:
-        own = name.rpartition(".")[2] if name.startswith(PAGE) else name.removeprefix(beside)
-        zones = {*table.cells(name)} - {"", *naming.MISSING} if suggests_zone(own) else set()
+    pages = {name: name.rpartition(".")[2] for name in table.names if name.startswith(PAGE)}
+    called_so = [name for name in table.names if suggests_zone(pages.get(name, name.removeprefix(beside)))]
+    # A bare "zone" may be a district, and "utc" a flag.
+    sure = [name for name in called_so if re.search("timezone|tz|offset", naming.plain(name))]
+    for name in called_so:
+        zones = {*table.cells(name)} - {"", *naming.MISSING}
         names = {zone for zone in zones if re.fullmatch(_ZONE_NAME, zone)}
-        # A bare "zone" may be a district, and "utc" a flag.
-        is_sure = suggests_zone(own) and re.search("timezone|tz|offset", naming.plain(own))
-        if not (names or (zones and is_sure)):
-            unfilled = unfilled or (name if is_sure else None)
+        if not zones or (name not in sure and 2 * len(names) <= len(zones)):
             continue
         others = [zone for zone in zones - names if not zone_named(zone, None)]
         if not others or len(zones) == 1:
             return name
         origin.note(f"has zones such as {shown(min(others))} in {name!r}, which are taken for those of profiles.")
     rest = (name for name in table.names if not re.search(r"(?i)\.|country", name) and could_be_the_posts(name))
-    return next((name for name in rest if _mostly(SURE_ZONE, table, name)), unfilled)
+    unfilled = (name for name in sure if not any(table.cells(name)))
+    return next((name for name in rest if _mostly(SURE_ZONE, table, name)), next(unfilled, None))
 
 
 def given_times(
