@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager
 import pytest
 from playwright.sync_api import expect
 
+from boun_ti import Timeline
 from boun_ti.measurement.judges.store import LabelStore
 from boun_ti.views.event import PageOptions
 from boun_ti.views.report import write_report
@@ -105,3 +106,69 @@ def test_labels_outlive_a_killed_server(browser, serving, event, tmp_path):
     assert {title: relevant for (_, title), relevant in stored.items()} == {
         title: title == titles[0] for title in titles
     }
+
+
+def test_a_theme_is_written_labelled_and_corrected(browser, serving, event, rank, tmp_path):
+    def label(page, posts):
+        for _ in range(posts):
+            # To this coder, the chess posts are on the theme too, so the raw quarter is truly a half.
+            page.keyboard.press("y" if page.locator("blockquote").inner_text().startswith(("#otter", "#chess")) else "n")
+
+    theme = f"Play {event.markup}"
+    with serving() as address, opened(browser, address) as page:
+        page.get_by_role("link", name="Themes").click()
+        page.get_by_label("Name of a new theme").fill(theme)
+        page.get_by_label("Its first title or word").fill("Oter")
+        page.get_by_role("button", name="Add theme").click()
+        expect(page.get_by_role("alert")).to_contain_text("The nearest: 'Otter'")
+        page.get_by_label("Its first title or word").fill("Otter")
+        page.get_by_role("button", name="Add theme").click()
+        expect(page.locator(".found mark").first).to_have_text("#otter")
+        expect(page.locator("table")).to_contain_text("25.0%not labelled")
+
+        page.get_by_label("Posts to draw").fill("60")
+        page.get_by_role("button", name="Draw a sample").click()
+        page.get_by_label("Your name").fill("Ada")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("status")).to_contain_text("0 of 60")
+        label(page, 25)
+        expect(page.get_by_role("status")).to_have_text("25 of 60 labelled by Ada, all saved")
+        page.reload()
+        expect(page.get_by_role("status")).to_contain_text("25 of 60")
+        label(page, 35)
+        expect(page.get_by_role("status")).to_have_text("60 of 60 labelled by Ada, all saved")
+
+    row = Timeline(rank(codebook=tmp_path / "codebook.toml")).validate(tmp_path / "labels.sqlite").iloc[0]
+    assert (row["title"], row["labelled"]) == (theme, 60)
+    assert 0.25 < row["low"] < 0.5 < row["high"]
+    shown = f"{row['estimate']:.1%}{row['low']:.1%} to {row['high']:.1%}"
+    with serving() as address, opened(browser, address) as page:
+        expect(page.locator("#themes")).to_contain_text(shown)
+        page.get_by_role("link", name="Themes").click()
+        expect(page.locator("table")).to_contain_text(shown)
+
+
+def test_a_label_that_is_not_saved_is_asked_again(browser, serving, tmp_path):
+    (tmp_path / "codebook.toml").write_text('[themes.Play]\nwords = ["otter"]')
+    with serving() as address, opened(browser, address) as page:
+        page.request.post(f"{address}api/themes/samples", data={"theme": "Play", "size": 5})
+        page.goto(f"{address}label#theme=Play")
+        page.get_by_label("Your name").fill("Ada")
+        page.keyboard.press("Enter")
+        first = page.locator("blockquote").inner_text()
+        (tmp_path / "labels.sqlite").rename(tmp_path / "moved")
+        page.keyboard.press("y")
+        expect(page.get_by_role("alert")).to_contain_text("not saved")
+        expect(page.get_by_role("status")).to_contain_text("0 of 5")
+        assert page.locator("blockquote").inner_text() == first
+
+
+def test_a_report_has_a_table_of_themes(browser, rank, tmp_path):
+    (tmp_path / "book.toml").write_text('[themes.Fur]\nwords = ["fur"]\n[themes.Otters]\ntitles = ["Otter"]')
+    timeline = Timeline(rank(window="2m", codebook=tmp_path / "book.toml"))
+    sheet = timeline.sample("Otters", 240)
+    report = timeline.report(tmp_path / "report.html", sheet.assign(label=sheet["row"] < 120))
+    with opened(browser, report.as_uri(), offline=True) as page:
+        expect(page.locator("#themes tr", has_text="Otters")).to_contain_text("25.0%50.0%")
+        expect(page.locator(".together")).to_contain_text("Fur with Otters")
+        expect(page.locator(".together")).to_contain_text("4.0 times chance")

@@ -5,7 +5,15 @@ from typing import Any
 
 import click
 
-from boun_ti.cli.options import format_option, index_option, posts_argument, reading_options, threads_option, together
+from boun_ti.cli.options import (
+    codebook_option,
+    format_option,
+    index_option,
+    posts_argument,
+    reading_options,
+    threads_option,
+    together,
+)
 from boun_ti.cli.output import print_notes, print_rows
 
 _burst_options = together(
@@ -63,6 +71,7 @@ def trending(posts: Any, index: Path | None, counts: bool, format: str, **given:
 @click.option("--mirror", metavar="URL", help="A server for --online to ask instead.")
 @click.option("--cache", type=Path, metavar="DIR", help="Where --online keeps replies.  [default: your cache folder]")
 @click.option("--plot", type=Path, metavar="FILE", help="Draw the largest burst beside page views: PNG, SVG or PDF.")
+@codebook_option
 @format_option
 @reading_options
 def hashtags(posts: Any, index: Path | None, plot: Path | None, format: str, **given: Any) -> None:

@@ -76,6 +76,14 @@ embeddings_option = click.option(
     "--embeddings", metavar="MODEL", help="Also group stories by this ONNX sentence model: a hub name or a folder."
 )
 
+codebook_option = click.option("--codebook", type=Path, metavar="FILE", help="Your themes and corrections, as TOML.")
+
+labels_option = click.option(
+    "--labels", type=Path, metavar="FILE", multiple=True, help="A labelled sample, to correct shares by. Repeatable."
+)
+
+width_option = click.option("--width", type=float, help="Say how many more labels an interval this wide needs: 0.02.")
+
 ranking_options = together(
     click.option("--top", type=int, default=10, show_default=True, help="Titles for each window."),
     click.option(
@@ -85,6 +93,7 @@ ranking_options = together(
         help="default counts links; cosine is the paper's, exact; paper adds WordNet and the prefilter.",
     ),
     click.option("--mu", type=int, default=100, show_default=True, help="Terms in the prefilter of --method paper."),
+    codebook_option,
     background_option,
     exclude_option,
     click.option(

@@ -10,8 +10,11 @@ import polars as pl
 import polars.selectors as cs
 
 from boun_ti.api.frames import public
+from boun_ti.api.timeline import Timeline
 from boun_ti.cli.output import print_notes, print_rows
 from boun_ti.errors import InputError
+from boun_ti.measurement.corrected import Corrected, check_width
+from boun_ti.measurement.samples.labels import label_files
 from boun_ti.posts.sources import PostFiles, files_of
 from boun_ti.text.display import as_typed
 from boun_ti.topics.options import TopicOptions
@@ -30,6 +33,8 @@ class Wanted:
     format: str
     explain: bool
     shares: tuple[str, ...]
+    labels: tuple[Path, ...]
+    width: float | None
     scores: tuple[str, ...]
     assignments: bool
     assignments_of: tuple[str, ...]
@@ -46,7 +51,7 @@ class Wanted:
     @property
     def described(self) -> dict[str, Any]:
         """The options that choose what is printed or drawn, without the names of the user's files."""
-        return {name: value for name, value in vars(self).items() if name not in ("plot", "record")}
+        return {name: value for name, value in vars(self).items() if name not in ("plot", "record", "labels")}
 
     def check(self, posts: PostFiles, options: TopicOptions, follow: bool) -> None:
         """Refuse before the work what would fail after it."""
@@ -62,15 +67,19 @@ class Wanted:
             raise InputError(
                 "--explain, --shares, --scores, --assignments and --unknown each print their own table. Give one."
             )
+        if (self.labels and (follow or not self.shares)) or (self.width is not None and not self.labels):
+            raise InputError("--width needs --labels, which needs --shares and does not go with --follow.")
+        check_width(self.width)
+        others = [options.background, options.book.path, *label_files(self.labels)]
         if self.plot and follow:
             raise InputError("--plot needs all the posts, so it does not go with --follow.")
         if self.plot:
             from boun_ti.views.figures import check_figure_path
 
-            check_figure_path(self.plot, [*files_of(posts), options.background])
+            check_figure_path(self.plot, [*files_of(posts), *others])
         if self.record:
             # A folder that is followed may still be empty.
-            check_output(self.record, [*(posts.paths if follow else files_of(posts)), options.background])
+            check_output(self.record, [*(posts.paths if follow else files_of(posts)), *others])
 
     def rows_of(self, timeline: RankedTimeline) -> pl.DataFrame:
         if self.shares:
@@ -92,13 +101,17 @@ class Wanted:
 
 
 def print_timeline(timeline: RankedTimeline, wanted: Wanted) -> None:
-    rows = wanted.rows_of(timeline)
+    corrected = Timeline(timeline).corrected(wanted.labels) if wanted.labels else None
+    rows = corrected.shares(wanted.shares, wanted.width) if corrected else wanted.rows_of(timeline)
     # Files come first, since a reader such as `head` may close the pipe.
     if wanted.record:
-        save_record(timeline.record(), wanted.record, wanted.described)
+        save_record(
+            corrected.record(wanted.shares) if corrected else timeline.record(), wanted.record, wanted.described
+        )
     if wanted.plot:
-        _save_plot(timeline, wanted, wanted.plot)
+        _save_plot(timeline, wanted, wanted.plot, corrected)
     print_notes(timeline.account.lines(timeline.index.language.code))
+    print_notes(corrected.notes(wanted.shares) if corrected else [])
     if bare := len(timeline.windows) - timeline.rows["window"].n_unique():
         print_notes([f"Windows in which no article matches the posts, and that have no row: {bare:,}."])
     print_result(rows, wanted)
@@ -114,11 +127,15 @@ def print_result(rows: pl.DataFrame, wanted: Wanted, first: bool = True) -> None
     print_rows(rows, wanted.format, HEADINGS if "rank" in rows.columns else (), DETAILS, first)
 
 
-def _save_plot(timeline: RankedTimeline, wanted: Wanted, path: Path) -> None:
+def _save_plot(timeline: RankedTimeline, wanted: Wanted, path: Path, corrected: Corrected | None) -> None:
     from boun_ti.views.curves import curves
     from boun_ti.views.figures import PlotOptions, save_figure
     from boun_ti.views.heatmap import heatmap
 
-    options = PlotOptions(value=wanted.plot_value or ("cosine" if wanted.scores else "share"), title=wanted.plot_title)
+    options = PlotOptions(
+        value=wanted.plot_value or ("cosine" if wanted.scores else "share"),
+        title=wanted.plot_title,
+        corrected=corrected,
+    )
     titles = wanted.shares or wanted.scores
     save_figure(curves(timeline, titles, options) if titles else heatmap(timeline, None, options), path)

@@ -9,13 +9,16 @@ import click
 
 from boun_ti.cli.options import (
     background_option,
+    codebook_option,
     follow_options,
     format_option,
     index_option,
+    labels_option,
     posts_argument,
     ranking_options,
     reading_options,
     threads_option,
+    width_option,
     window_options,
 )
 from boun_ti.cli.output import print_notes, print_rows
@@ -30,7 +33,9 @@ scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Read the
 @ranking_options
 @format_option
 @click.option("--explain", is_flag=True, help="Add each title's terms, examples and section.")
-@click.option("--shares", metavar="TITLE", multiple=True, help="Print this title's share of each window. Repeatable.")
+@click.option("--shares", metavar="TITLE", multiple=True, help="Print a title's or theme's share. Repeatable.")
+@labels_option
+@width_option
 @click.option("--scores", metavar="TITLE", multiple=True, help="Print this title's cosine in each window. Repeatable.")
 @click.option(
     "--assignments", is_flag=True, help="Print each post with the listed titles that it links, and the words."
@@ -63,12 +68,13 @@ def topics(posts: Any, index: Path | None, follow: bool, state: Path | None, fin
     elif state or finish:
         raise click.UsageError("--state and --finish need --follow.")
     else:
-        print_timeline(open_index(index).timeline(posts, **given).tables, wanted)
+        print_timeline(open_index(index).timeline(posts, **vars(options)).tables, wanted)
 
 
 @click.command()
 @posts_argument
 @index_option
+@codebook_option
 @background_option
 @threads_option
 @format_option

@@ -9,6 +9,7 @@ import click
 from boun_ti.cli.options import (
     format_option,
     index_option,
+    labels_option,
     posts_argument,
     ranking_options,
     reading_options,
@@ -31,17 +32,19 @@ timeline_options = together(
 @click.option("--out", type=Path, metavar="FILE", required=True, help="The HTML file to write.")
 @click.option("--text/--no-text", default=True, help="Show example posts, or leave out posts and names, for sharing.")
 @click.option("--names", is_flag=True, help="With --no-text, keep the names of groups and files, and search words.")
+@labels_option
 @timeline_options
 def report(
-    posts: Any, out: Path, text: bool, names: bool, index: Path | None, title: str | None, **options: Any
+    posts: Any, out: Path, text: bool, names: bool, labels: tuple[Path, ...], index: Path | None, title: str | None, **options: Any
 ) -> None:
     """Write one HTML file that shows an event and needs no network."""
+    from boun_ti.api.timeline import Timeline
     from boun_ti.posts.sources import files_of
     from boun_ti.views.event import PageOptions
     from boun_ti.views.report import check_report_path, write_report
 
     check_report_path(out, [*files_of(posts), options.get("background")])
-    path = write_report(_timeline(posts, index, options), out, PageOptions(title=title, texts=text, names=names))
+    path = Timeline(_timeline(posts, index, options)).report(out, labels or None, title=title, texts=text, names=names)
     if text:
         print_notes([f"Wrote {path}. It quotes posts: --no-text leaves them out."])
     else:
@@ -51,7 +54,7 @@ def report(
 @click.command()
 @posts_argument
 @click.option(
-    "--labels", type=Path, metavar="FILE", default="labels.sqlite", show_default=True, help="For judges' answers."
+    "--labels", type=Path, metavar="FILE", default="labels.sqlite", show_default=True, help="For answers."
 )
 @click.option(
     "--pool",
@@ -79,7 +82,7 @@ def serve(
     title: str | None,
     **options: Any,
 ) -> None:
-    """Explore and judge topics in a browser, and serve a JSON API.
+    """Explore and judge topics, and write and label themes, in a browser, and serve a JSON API.
 
     To choose the token, set BOUN_TI_TOKEN.
     """
@@ -87,9 +90,16 @@ def serve(
     from boun_ti.views import server
     from boun_ti.views.guards import Access
     from boun_ti.views.judging import parse_pool
+    from boun_ti.writing import check_output
 
     access = Access(host=host, port=port, names=allow_host, token=os.environ.get("BOUN_TI_TOKEN") or None)
-    serving = server.ServeOptions(labels=LabelStore(labels), pool=parse_pool(pool), title=title, access=access)
+    store = LabelStore(labels)
+    codebook = (options["codebook"] or server.default_codebook(store)).expanduser()
+    if options["codebook"]:
+        check_output(codebook)
+    options["codebook"] = codebook if codebook.exists() else None
+    print_notes([f"The codebook is {codebook}." + " It is made with the first theme." * (not codebook.exists())])
+    serving = server.ServeOptions(labels=store, pool=parse_pool(pool), title=title, codebook=codebook, access=access)
     with server.listen(access) as listener:
         server.serve(_timeline(posts, index, options), listener, serving)
 

@@ -16,13 +16,14 @@ from boun_ti.hashtags.prominence import SIMILARITIES, Ranking, rank_entities
 from boun_ti.hashtags.signals import Signals, gather_signals
 from boun_ti.hashtags.trending import Burst, Trends, find_trends, hashtag_term, with_times
 from boun_ti.index.reader import StoredIndex
-from boun_ti.linking.links import Links, link_corpus
+from boun_ti.linking.links import Links
 from boun_ti.posts.account import Account
 from boun_ti.progress import progress
 from boun_ti.text.languages import spell
 from boun_ti.topics.articles import describe_articles
-from boun_ti.topics.options import TopicOptions
+from boun_ti.topics.options import LinkOptions, TopicOptions
 from boun_ti.topics.rank import SCHEMA, rank_sets
+from boun_ti.topics.themes.titles import corrected_links
 
 RANKED_AS_TOPICS = "default", "cosine"
 TOPIC_CANDIDATES = 30
@@ -129,7 +130,9 @@ def annotate_hashtags(
 ) -> Annotations:
     """Rank entities for each burst: of the hashtags that the options name, or else of all that trend."""
     trends, method = find_trends(corpus, options), options.method_name
-    linked = cache(lambda: links or link_corpus(index, corpus, None, options.threads))
+    linked = cache(
+        lambda: links or corrected_links(index, corpus, LinkOptions(codebook=options.codebook, threads=options.threads))
+    )
     listed = rank_bursts(index, corpus, trends.bursts, options, linked)
     topics = [
         Scored(rows["article"].to_numpy().astype(np.int64), rows["score"].to_numpy().astype(np.float64))
@@ -167,7 +170,9 @@ def rank_bursts(
     """Return the topic ranking of each burst's posts, for the methods that use one. The default gives no guess."""
     method, ranked = options.method_name, SCHEMA.to_frame()
     if method in RANKED_AS_TOPICS and bursts:
-        asked = TopicOptions(top=max(TOPIC_CANDIDATES, options.top), method=method, threads=options.threads)
+        asked = TopicOptions(
+            top=max(TOPIC_CANDIDATES, options.top), method=method, codebook=options.codebook, threads=options.threads
+        )
         ranked = rank_sets(index, corpus, [burst.posts for burst in bursts], asked, links, len(bursts))
         ranked = ranked.filter(pl.col("confidence") >= LEAST_CONFIDENCE) if method == "default" else ranked
     ends = np.searchsorted(ranked["set"].to_numpy(), np.arange(len(bursts) + 1)).tolist()

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from boun_ti.errors import InputError
 from boun_ti.files import PathLike
 from boun_ti.posts.options import ReadOptions
+from boun_ti.topics.themes.codebook import Codebook, as_codebook
 
 METHODS = ("default", "slides", "m", "c", "t", "cosine")
 RULES = ("adaptive", "slides")
@@ -27,10 +28,12 @@ class HashtagOptions(ReadOptions):
     online: bool = False
     mirror: str | None = None
     cache: PathLike | None = None
+    codebook: PathLike | Codebook | None = None
     threads: int | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        object.__setattr__(self, "codebook", as_codebook(self.codebook))
         if self.rule not in RULES:
             raise InputError(f"--rule is adaptive or slides, not {self.rule!r}.")
         if self.method_name not in METHODS:

@@ -97,6 +97,14 @@ class Links:
         self.targets: Integers = self.signals.pop("target")
         self.confidences: Floats = self.signals.pop("confidence")
         self.forms: NDArray[np.uint8] = self.signals.pop("form")
+        self.name_keys: NDArray[np.uint64] = self.signals.pop("name_key")
+
+    def replace(self, parts: Iterable[tuple[Records, Offsets]]) -> None:
+        """Put other links in place of those of all the wordings."""
+        links = RaggedColumn(Shelf(), LINK)
+        for part in parts:
+            links.append(*part)
+        self._links = links
 
     def of_wordings(self, wordings: Integers) -> tuple[Records, Offsets]:
         return self._links.take(wordings)
@@ -129,6 +137,7 @@ class Links:
         columns = {name: np.full(len(rows), np.nan, np.float32) for name in KEPT_SIGNALS}
         for name, column in columns.items():
             column[rows >= 0] = linker.link.signals.values(name, rows[rows >= 0])
+        columns["name_key"] = mentions.names["key"][mentions.usage_names[is_used]]
         forms = forms_of(mentions.usages["shape"][is_used]).astype(np.uint8)
         return {"target": targets, "confidence": meanings.confidences[is_used], "form": forms, **columns}
 

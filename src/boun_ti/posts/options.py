@@ -71,7 +71,7 @@ class ReadOptions:
         except (LookupError, UnicodeError):
             raise InputError(f"--encoding {self.encoding!r} is unknown. Try cp1252, mac-roman or utf-16.") from None
         if self.match:
-            _check_pattern(self.match)
+            check_pattern(self.match, "--match")
         self._check_times()
 
     def _check_times(self) -> None:
@@ -112,11 +112,11 @@ class ReadOptions:
 
     @property
     def since_time(self) -> int | None:
-        return None if self.since is None else _parse_moment(self.since, self.zone, "--since")
+        return None if self.since is None else parse_moment(self.since, self.zone, "--since")
 
     @property
     def until_time(self) -> int | None:
-        return None if self.until is None else _parse_moment(self.until, self.zone, "--until")
+        return None if self.until is None else parse_moment(self.until, self.zone, "--until")
 
     @property
     def languages(self) -> list[str]:
@@ -150,7 +150,7 @@ def parse_duration(duration: str | timedelta, option: str) -> int:
     return length
 
 
-def _check_pattern(pattern: str) -> None:
+def check_pattern(pattern: str, role: str) -> None:
     """polars matches in linear time, so it has no look-around and no back-references."""
     import polars as pl
 
@@ -159,10 +159,10 @@ def _check_pattern(pattern: str) -> None:
     except (pl.exceptions.ComputeError, UnicodeError) as error:
         cause = re.search("(?m)^error: (.*)", str(error))
         fault = cause[1] if cause else "it is too large"
-        raise InputError(f"--match {pattern!r} cannot be used as a regular expression: {fault}.") from None
+        raise InputError(f"{role} {pattern!r} cannot be used as a regular expression: {fault}.") from None
 
 
-def _parse_moment(given: str | date, zone: tzinfo, option: str) -> int:
+def parse_moment(given: str | date, zone: tzinfo, option: str) -> int:
     try:
         moment = given if isinstance(given, datetime) else datetime.fromisoformat(str(given).strip())
     except ValueError:

@@ -10,7 +10,7 @@ from boun_ti.corpus.postsets import in_batches
 from boun_ti.corpus.windowed import WindowedPosts
 from boun_ti.errors import InputError
 from boun_ti.index.reader import StoredIndex
-from boun_ti.linking.links import Links, link_corpus
+from boun_ti.linking.links import Links
 from boun_ti.linking.table import linked_posts, located
 from boun_ti.linking.tally import Tally, counts_of
 from boun_ti.posts.account import Account
@@ -18,6 +18,7 @@ from boun_ti.text.ragged import row_of_each
 from boun_ti.topics.articles import describe_articles
 from boun_ti.topics.cells import place_in
 from boun_ti.topics.options import LinkOptions
+from boun_ti.topics.themes.titles import corrected_links
 from boun_ti.topics.windows import read_windows
 
 # A name with no article is listed if this many of a window's voices, and this share of them, use it.
@@ -31,9 +32,7 @@ def link_posts(index: StoredIndex, source: Any, options: LinkOptions) -> tuple[I
             raise InputError(f"--{name} applies to topics, not to links.")
     posts = read_windows(index, source, options)
     chosen = np.sort(np.concatenate([np.empty(0, np.int64), *posts]))
-    return link_rows(
-        link_corpus(index, posts.corpus, options.background, options.threads), chosen
-    ), posts.corpus.account
+    return link_rows(corrected_links(index, posts.corpus, options), chosen), posts.corpus.account
 
 
 def link_rows(links: Links, posts: np.ndarray) -> Iterator[pl.DataFrame]:

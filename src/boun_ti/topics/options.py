@@ -7,6 +7,7 @@ from numbers import Integral
 from boun_ti.errors import InputError
 from boun_ti.files import PathLike
 from boun_ti.posts.options import ReadOptions
+from boun_ti.topics.themes.codebook import Codebook, as_codebook
 
 METHODS = ("default", "cosine", "paper")
 MAX_THREADS = 1024
@@ -14,6 +15,9 @@ MAX_THREADS = 1024
 
 @dataclass(frozen=True, kw_only=True)
 class LinkOptions(ReadOptions):
+    """A `codebook` is read once, when the options are made."""
+
+    codebook: PathLike | Codebook | None = None
     background: PathLike | None = None
     threads: int | None = None
     scheduler: str | None = None
@@ -23,6 +27,12 @@ class LinkOptions(ReadOptions):
         check_count("threads", 1 if self.threads is None else self.threads)
         if self.threads and self.threads > MAX_THREADS:
             raise InputError(f"--threads is at most {MAX_THREADS}.")
+        if self.codebook is not None:
+            object.__setattr__(self, "codebook", self.book)
+
+    @property
+    def book(self) -> Codebook:
+        return as_codebook(self.codebook)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -22,6 +22,7 @@ from boun_ti.topics.flags.clarity import clear_by_links, clear_by_terms
 from boun_ti.topics.flags.standing import LINK_WEIGHT, Baseline
 from boun_ti.topics.options import TopicOptions
 from boun_ti.topics.ranking.listing import list_subjects
+from boun_ti.topics.themes.titles import blocked_articles
 
 SCHEMA = pl.Schema(
     {
@@ -61,7 +62,9 @@ def rank_sets(
     progress. Nothing stands unless the sets are windows, which join a `baseline`.
     """
     is_default, top = options.method_name == "default", min(options.top, len(index))
-    rank = _by_links(links(), options) if is_default else _by_cosine(index, corpus, options, max(top, DEPTH))
+    blocked = blocked_articles(index, options.book)
+    depth = max(top, DEPTH) + len(blocked)
+    rank = _by_links(links(), options, blocked) if is_default else _by_cosine(index, corpus, options, depth, blocked)
     rows, leading, done = [SCHEMA.to_frame()], [], 0
     with progress("Ranking", count, " windows") as bar:
         for batch in in_batches(corpus, sets):
@@ -77,12 +80,14 @@ def rank_sets(
     return baseline.arrange(pl.concat(rows), pl.concat(leading), top, reorder=is_default)
 
 
-def _by_links(links: Links, options: TopicOptions) -> Callable[[PostSets], Ranked]:
+def _by_links(links: Links, options: TopicOptions, blocked: list[int]) -> Callable[[PostSets], Ranked]:
     exclusion = Exclusion(options.keywords, links.index.language)
 
     def rank(batch: PostSets) -> Ranked:
         tally = Tally(links, batch, options.threads)
-        rows = clear_by_links(list_subjects(tally, exclusion, links.model), tally)
+        rows = clear_by_links(
+            list_subjects(tally, exclusion, links.model).filter(~pl.col("article").is_in(blocked)), tally
+        )
 
         def shares() -> pl.DataFrame:
             counted = tally.voices_by_target
@@ -96,11 +101,14 @@ def _by_links(links: Links, options: TopicOptions) -> Callable[[PostSets], Ranke
     return rank
 
 
-def _by_cosine(index: StoredIndex, corpus: Corpus, options: TopicOptions, top: int) -> Callable[[PostSets], Ranked]:
+def _by_cosine(
+    index: StoredIndex, corpus: Corpus, options: TopicOptions, top: int, blocked: list[int]
+) -> Callable[[PostSets], Ranked]:
     weights = weigh_terms(index, corpus.vocabulary, options)
 
     def rank(batch: PostSets) -> Ranked:
         rows = rank_by_cosine(index, batch.counts, weights, options, top).cast({"article": pl.UInt32})
+        rows = rows.filter(~pl.col("article").is_in(blocked))
         usage = Usage.of(batch.counts, weights, np.diff(batch.offsets))
         leading = usage.leading_terms(index, rows.filter(place_in("set") < DEPTH), options.threads)
         rows = clear_by_terms(rows, leading, usage).with_columns(confidence=None, supporting=None)

@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,7 @@ from boun_ti.topics.options import TopicOptions
 from boun_ti.writing import replacing
 
 # They change no result, and a record that is shared should not name the user's hosts or folders.
-_UNRECORDED = ("threads", "scheduler", "background")
+_UNRECORDED = ("threads", "scheduler", "background", "codebook")
 
 
 def describe_run(
@@ -35,6 +34,7 @@ def describe_run(
         },
         "inputs": list(map(_describe_file, inputs)),
         "background": describe_background(options),
+        "codebook": None if options.codebook is None else options.book.describe(),
         "options": describe_options(options),
         "posts": account.as_dict(),
         "windows": windows,
@@ -42,7 +42,7 @@ def describe_run(
 
 
 def describe_options(options: TopicOptions) -> dict[str, Any]:
-    given = {name: value for name, value in asdict(options).items() if name not in _UNRECORDED}
+    given = {name: value for name, value in vars(options).items() if name not in _UNRECORDED}
     given |= {"method": options.method_name, "exclude": options.keywords}
     return json.loads(json.dumps(given, default=str))
 

@@ -20,6 +20,7 @@ from boun_ti.posts.windows import plan_windows
 from boun_ti.topics.flags.standing import Baseline
 from boun_ti.topics.options import TopicOptions
 from boun_ti.topics.record import describe_background, describe_options
+from boun_ti.topics.themes.titles import check_titles
 from boun_ti.topics.timeline import RankedTimeline
 
 
@@ -34,6 +35,8 @@ def begin_stream(index: StoredIndex, options: TopicOptions, state: StreamState) 
     """Refuse options that cannot be followed, or that differ from those of the state."""
     check_stream(options)
     setup = describe_options(options) | {"window": options.window_length, "step": options.step_length, "grace": None}
+    check_titles(index, options.book)
+    setup["codebook"] = options.book.text
     state.check_setup(setup | {"index": index.fingerprint, "background": describe_background(options)})
 
 

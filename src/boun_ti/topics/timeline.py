@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
 from typing import Any
 
@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 from boun_ti.corpus.corpus import Corpus
 from boun_ti.corpus.postsets import in_batches
 from boun_ti.corpus.windowed import WindowedPosts
+from boun_ti.errors import InputError
 from boun_ti.index.reader import StoredIndex
-from boun_ti.linking.links import Links, link_corpus
+from boun_ti.linking.links import Links
 from boun_ti.posts.account import Account
 from boun_ti.topics.articles import describe_articles, find_articles
 from boun_ti.topics.cells import Cells, place_in
@@ -28,6 +29,9 @@ from boun_ti.topics.links import unknown_names
 from boun_ti.topics.options import TopicOptions
 from boun_ti.topics.rank import rank_sets
 from boun_ti.topics.record import describe_run
+from boun_ti.topics.themes.codebook import Theme
+from boun_ti.topics.themes.matching import Matches
+from boun_ti.topics.themes.titles import corrected_links, corrections_of
 from boun_ti.topics.windows import read_windows
 
 UNKNOWN_NAMES, LEADING_NAMES, LEADING_SHARE = 10, 4, 0.02
@@ -42,6 +46,7 @@ class RankedTimeline:
     options: TopicOptions
     ranked: pl.DataFrame
     links: Callable[[], Links]
+    _matches: dict[Theme, Matches] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(
@@ -56,7 +61,7 @@ class RankedTimeline:
         baseline = (past or Baseline()) if options.standing and options.window is not None else None
         if baseline is not None:
             baseline.open(posts.plan.starts, posts.table["posts"].to_numpy())
-        links = links or cache(partial(link_corpus, index, posts.corpus, options.background, options.threads))
+        links = links or cache(partial(corrected_links, index, posts.corpus, options))
         ranked = rank_sets(index, posts.corpus, posts, options, links, len(posts), baseline)
         return cls(index, posts, options, ranked, links)
 
@@ -89,7 +94,9 @@ class RankedTimeline:
 
     def reranked(self, options: TopicOptions) -> RankedTimeline:
         """Return the same windows under other ranking options."""
-        links = self.links if options.background == self.options.background else None
+        same = options.background == self.options.background
+        same = same and corrections_of(self.index, options.book) == corrections_of(self.index, self.options.book)
+        links = self.links if same else None
         return self.of(self.index, self.posts, options, links=links)
 
     def explained(self) -> pl.DataFrame:
@@ -99,14 +106,38 @@ class RankedTimeline:
     def evidence(self, titles: str | Iterable[str]) -> pl.DataFrame:
         """Return the evidence for each title in each window, whether the window lists it or not."""
         articles = find_articles(self.index, titles)
-        return self._with_evidence(self._by_title(articles), Cells.grid(articles, len(self.posts)), listed=False)
+        return self._with_evidence(
+            self._by_title(self.index.titles.take(articles).tolist()),
+            Cells.grid(articles, len(self.posts)),
+            listed=False,
+        )
 
     def shares(self, titles: str | Iterable[str]) -> pl.DataFrame:
-        """Return how many of each window's posts support each title, zeros included."""
-        articles = find_articles(self.index, titles)
-        cells = Cells.grid(articles, len(self.posts))
-        supporting = count_support(self.links(), self.posts, cells, self.options.threads)
-        return _with_shares(self._by_title(articles).with_columns(supporting=supporting))
+        """Return how many of each window's posts support each title or theme, zeros included."""
+        names, articles, themes = self._sort_out(titles)
+        counts = count_support(self.links(), self.posts, Cells.grid(articles, len(self.posts)), self.options.threads)
+        matched = [np.array([theme.is_matched[posts].sum() for posts in self.posts], np.int64) for theme in themes]
+        return _with_shares(self._tabulate(names, "supporting", counts, matched))
+
+    def matches(self, name: str) -> Matches:
+        """Return what a theme matches. A title alone matches the posts that link it."""
+        theme = self.options.book.theme(name)
+        if theme is None:
+            title = self.name_of(name)
+            theme = Theme(title, (title,), related=False)
+        if theme not in self._matches:
+            self._matches[theme] = Matches(self.links(), self.options.book, theme, self.options.threads)
+        return self._matches[theme]
+
+    def name_of(self, typed: str) -> str:
+        """Return a theme's name as the codebook spells it, or else a title as Wikipedia does."""
+        theme = self.options.book.theme(typed)
+        return theme.name if theme else self.index.titles[self._articles([typed])[0]]
+
+    @cached_property
+    def without_themes(self) -> RankedTimeline:
+        """The same result, in which a listed title is not taken for a theme of that name."""
+        return replace(self, options=replace(self.options, codebook=replace(self.options.book, themes={})))
 
     def unknown_names(self) -> pl.DataFrame:
         """Return each window's commonest names that have no article, with their shares."""
@@ -122,22 +153,19 @@ class RankedTimeline:
 
         A post that supports none has one row, with no title. A post's titles are in order of rank.
         """
-        sets = len(self.posts)
-        cells = (
-            Cells.listed(self.ranked, sets) if titles is None else Cells.grid(find_articles(self.index, titles), sets)
-        )
-        return assign_posts(self.links(), self.posts, cells)
+        if titles is None:
+            return assign_posts(self.links(), self.posts, Cells.listed(self.ranked, len(self.posts)))
+        _, articles, themes = self._sort_out(titles)
+        return assign_posts(self.links(), self.posts, Cells.grid(articles, len(self.posts)), themes)
 
     def scores(self, titles: str | Iterable[str]) -> pl.DataFrame:
-        """Return each title's cosine in each window, zeros included."""
-        articles = find_articles(self.index, titles)
-        weights = weigh_terms(self.index, self.corpus.vocabulary, self.options)
-        synonyms = self.options.method_name == "paper" and self.index.has_synonyms
-        scores = [
-            self.index.vectors.scores(weights.queries(batch.counts), articles, synonyms, self.options.threads).ravel()
-            for batch in in_batches(self.corpus, self.posts)
-        ]
-        return self._by_title(articles).with_columns(score=np.concatenate([np.empty(0, np.float32), *scores]))
+        """Return each title's cosine in each window, zeros included. A theme has the greatest of its titles'."""
+        names, articles, themes = self._sort_out(titles)
+        for matches in themes:
+            if not matches.articles:
+                raise InputError(f"the theme {matches.theme.name!r} has no article, and so no cosine. Use its share.")
+        greatest = [self._cosines(np.array(theme.articles)).max(axis=1) for theme in themes]
+        return self._tabulate(names, "score", self._cosines(articles), greatest)
 
     def record(self) -> dict[str, Any]:
         """Return what someone needs to cite this result or make it again."""
@@ -153,9 +181,42 @@ class RankedTimeline:
             supporting, (supporting / rows["posts"]).alias("share"), *others
         )
 
-    def _by_title(self, articles: NDArray[np.int64]) -> pl.DataFrame:
-        titles = pl.DataFrame({"title": self.index.titles.take(articles).tolist()}, {"title": pl.String})
-        return self.posts.table.join(titles, how="cross", maintain_order="left_right")
+    def _by_title(self, titles: list[str]) -> pl.DataFrame:
+        named = pl.DataFrame({"title": titles}, {"title": pl.String})
+        return self.posts.table.join(named, how="cross", maintain_order="left_right")
+
+    def _cosines(self, articles: NDArray[np.int64]) -> NDArray[np.float32]:
+        weights = weigh_terms(self.index, self.corpus.vocabulary, self.options)
+        synonyms = self.options.method_name == "paper" and self.index.has_synonyms
+        scores = [
+            self.index.vectors.scores(weights.queries(batch.counts), articles, synonyms, self.options.threads)
+            for batch in in_batches(self.corpus, self.posts)
+        ]
+        return np.concatenate([np.empty((0, len(articles)), np.float32), *scores])
+
+    def _articles(self, titles: list[str]) -> NDArray[np.int64]:
+        try:
+            return find_articles(self.index, titles)
+        except InputError as error:
+            themes = ", ".join(theme.name for theme in self.options.book.themes.values())
+            raise InputError(f"{error}" + f" The codebook's themes: {themes:.300}." * bool(themes)) from None
+
+    def _sort_out(self, given: str | Iterable[str]) -> tuple[dict[str, int], NDArray[np.int64], list[Matches]]:
+        """Return each name, in the order given, with its place among the distinct articles and then the themes."""
+        typed, book = [given] if isinstance(given, str) else list(given), self.options.book
+        articles = self._articles([name for name in typed if not book.theme(name)])
+        themes = list(dict.fromkeys(self.matches(name) for name in typed if book.theme(name)))
+        own = [*self.index.titles.take(articles).tolist(), *(matches.theme.name for matches in themes)]
+        places = {name: place for place, name in enumerate(own)}
+        if len(places) < len(own):
+            raise InputError("a theme and a title that were asked for have the same name. Ask for one, or rename it.")
+        return {name: places[name] for name in (map(self.name_of, typed) if themes else own)}, articles, themes
+
+    def _tabulate(
+        self, names: dict[str, int], column: str, of_articles: NDArray[Any], of_themes: list[NDArray[Any]]
+    ) -> pl.DataFrame:
+        values = np.column_stack([of_articles.reshape(len(self.posts), len(names) - len(of_themes)), *of_themes])
+        return self._by_title(list(names)).with_columns(pl.Series(column, values[:, list(names.values())].ravel()))
 
 
 def _with_shares(rows: pl.DataFrame) -> pl.DataFrame:

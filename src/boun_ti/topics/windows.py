@@ -7,9 +7,11 @@ from boun_ti.corpus.windowed import WindowedPosts
 from boun_ti.index.reader import StoredIndex
 from boun_ti.posts.windows import plan_windows
 from boun_ti.topics.options import LinkOptions
+from boun_ti.topics.themes.titles import check_titles
 
 
 def read_windows(index: StoredIndex, source: Any, options: LinkOptions) -> WindowedPosts:
+    check_titles(index, options.book)
     corpus = read_corpus(source, options, index.language, options.threads, options.scheduler)
     posts = WindowedPosts(corpus, plan_windows(corpus.times, corpus.groups, options), options)
     posts.skip_repeats()

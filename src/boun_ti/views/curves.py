@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 def curves(timeline: RankedTimeline, titles: Sequence[str], options: PlotOptions | None = None) -> Figure:
     """Plot a panel for each title, all on one scale, with a line for each group. A single time has bars."""
     options, layout = options or PlotOptions(), lay_out(timeline)
-    grid = grid_of(timeline, layout, options.value, titles)
-    subtitle = subtitle_of(timeline, layout)
+    grid = grid_of(timeline, layout, options.value, titles, options.corrected)
+    subtitle = subtitle_of(timeline, layout, options)
     if layout.axis is None:
         return draw_bars(grid, layout, options, subtitle)
     names = layout.group_names[:MAX_GROUPS]
@@ -33,11 +33,17 @@ def curves(timeline: RankedTimeline, titles: Sequence[str], options: PlotOptions
         title, subtitle, sum(heights) + 0.35 * len(heights) + 0.4, 0.4 if names[0] else 0.06
     ) as figure:
         *panels, volume = figure.subplots(len(heights), sharex=True, height_ratios=heights)
-        for axes, topic, values in zip(panels, grid.titles, grid.values, strict=True):
+        tops = (grid.values if grid.limits is None else grid.limits[1])[:, layout.groups < MAX_GROUPS]
+        for row, (axes, topic, values) in enumerate(zip(panels, grid.titles, grid.values, strict=True)):
             for group in range(len(names)):
-                draw_line(axes, layout.spread(values, group), group, filled=len(names) == 1)
+                draw_line(axes, layout.spread(values, group), group, filled=len(names) == 1 and grid.limits is None)
+                if grid.limits is not None:
+                    _draw_intervals(axes, layout.spread(grid.limits[:, row], group), group)
             axes.set_title(label(topic, 120, 1))
-            axes.set_ylim(0, grid.values[:, layout.groups < MAX_GROUPS].max() * 1.08 or 1)
+            if lacking := int(np.isnan(tops[row]).sum()):
+                note = f"too few labels in {lacking:,} of {tops.shape[1]:,} windows"
+                axes.set_title(note, loc="right", weight="normal", color=figures.MUTED, size=9)
+            axes.set_ylim(0, np.nan_to_num(tops).max() * 1.08 or 1)
             axes.yaxis.set_major_formatter(figures.value_formatter(options.value))
         posts = np.bincount(layout.slots, layout.posts, layout.width).astype(float)
         figures.draw_volume(volume, posts, posts.max())
@@ -47,6 +53,13 @@ def curves(timeline: RankedTimeline, titles: Sequence[str], options: PlotOptions
             labels = [label(name, 22, 1) for name in names]
             figure.legend(panels[0].get_lines(), labels, loc="lower center", ncols=MAX_GROUPS)
     return figure
+
+
+def _draw_intervals(axes: Axes, limits: Values, number: int) -> None:
+    """Shade each slot from its low to its high, so that one with no neighbour shows too."""
+    lows, highs = limits
+    slots = np.flatnonzero(~np.isnan(lows))
+    axes.bar(slots + 0.5, (highs - lows)[slots], 1, lows[slots], color=LINE_COLOURS[number], alpha=0.15, linewidth=0)
 
 
 def draw_line(axes: Axes, values: Values, number: int, filled: bool) -> None:

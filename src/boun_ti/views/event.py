@@ -66,7 +66,7 @@ def event_data(timeline: RankedTimeline, options: PageOptions) -> dict[str, Any]
     leaders = leading_titles(timeline, layout, HEATMAP_ROWS)
     cells = timeline.evidence(leaders)
     grid = in_time_order(tabulate(cells, "share", layout), layout, leaders)
-    cosines = grid_of(timeline, layout, "cosine", grid.titles)
+    cosines = grid_of(timeline.without_themes, layout, "cosine", grid.titles)
     urls = dict.fromkeys(grid.titles) | dict(rows.select("title", "url").iter_rows())
     numbers = {name: number for number, name in enumerate(urls)}
     ranked: list[list[int]] = [[] for _ in range(len(windows))]

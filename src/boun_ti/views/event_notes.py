@@ -40,7 +40,9 @@ def hashtags_data(timeline: RankedTimeline) -> dict[str, Any]:
     if (timeline.corpus.times == NO_TIME).all():
         return {"shown": [], "note": "These posts have no times, so nothing can trend."}
     index, corpus, asked = timeline.index, timeline.corpus, timeline.options
-    options = HashtagOptions(timezone=asked.timezone, reposts=asked.reposts, threads=asked.threads)
+    options = HashtagOptions(
+        codebook=asked.codebook, timezone=asked.timezone, reposts=asked.reposts, threads=asked.threads
+    )
     trends = find_trends(corpus, options)
     largest = trends.rows.with_row_index("burst").unique("hashtag", keep="first", maintain_order=True)
     rows = largest.head(HASHTAGS_SHOWN).to_dicts()
@@ -85,7 +87,9 @@ def method_data(timeline: RankedTimeline, texts: bool, names: bool) -> dict[str,
         for name, value in record["options"].items()
         if value not in (usual[name], [])
     ]
-    files = [("Posts", file) for file in record["inputs"]] + [("Background", record["background"])]
+    files = [("Posts", file) for file in record["inputs"]] + [
+        (role.title(), record[role]) for role in ("background", "codebook")
+    ]
     facts = [
         ("Method", _METHODS[timeline.options.method_name]),
         ("Options", " ".join(given) or "The defaults"),

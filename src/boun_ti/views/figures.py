@@ -1,5 +1,7 @@
 """What all plots share: options, style, the time axis and saving."""
 
+from __future__ import annotations
+
 import io
 import textwrap
 import warnings
@@ -8,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -25,6 +27,9 @@ with needs_extra("views", "A plot"):
     from matplotlib import font_manager, style, ticker
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+
+if TYPE_CHECKING:
+    from boun_ti.measurement.corrected import Corrected
 
 INK, MUTED, RULE, VOLUME = "#1b2330", "#5c6675", "#d5dae0", "#aab3bf"
 # Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
@@ -45,10 +50,13 @@ class PlotOptions:
     value: str = "share"
     topics: int = 20  # how many titles a heatmap picks when it is given none
     title: str | None = None
+    corrected: Corrected | None = None  # for curves and bars of chosen titles
 
     def __post_init__(self) -> None:
         if self.value not in VALUE_NAMES:
             raise InputError(f"a plot shows share or cosine, not {self.value!r}.")
+        if self.corrected and self.value != "share":
+            raise InputError("labels correct a share, not a cosine.")
         if not 1 <= self.topics <= MAX_TITLES:
             raise InputError(f"a plot shows from 1 to {MAX_TITLES} titles, not {self.topics}.")
 

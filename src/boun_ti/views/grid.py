@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, Context
 from typing import TYPE_CHECKING
 
@@ -15,6 +15,7 @@ from boun_ti.errors import InputError
 from boun_ti.views.axis import TimeAxis, duration_name, period_name, zone_name
 
 if TYPE_CHECKING:
+    from boun_ti.measurement.corrected import Corrected
     from boun_ti.topics.timeline import RankedTimeline
 
 Values = NDArray[np.float64]
@@ -36,6 +37,7 @@ class TopicGrid:
     standing: NDArray[np.bool_]
     values: Values
     ceiling: float  # the top of the colour scale
+    limits: Values | None = None  # [low or high, title, window], for corrected shares. NaN where labels are too few.
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,11 +106,22 @@ def in_time_order(grid: TopicGrid, layout: Layout, leaders: dict[str, bool]) -> 
     return TopicGrid([grid.titles[row] for row in order], standing[order], grid.values[order], grid.ceiling)
 
 
-def grid_of(timeline: RankedTimeline, layout: Layout, value: str, titles: Sequence[str]) -> TopicGrid:
+def grid_of(
+    timeline: RankedTimeline, layout: Layout, value: str, titles: Sequence[str], corrected: Corrected | None = None
+) -> TopicGrid:
     """Return these titles in the order given, spelled as Wikipedia has them."""
     titles = [titles] if isinstance(titles, str) else list(titles)
     if not 1 <= len(titles) <= MAX_TITLES:
         raise InputError(f"a plot shows from 1 to {MAX_TITLES} titles, not {len(titles):,}.")
+    if corrected:
+        rows = corrected.shares(titles)
+        grid = tabulate(rows, "share", layout)
+        values, *limits = (
+            rows[name].to_numpy().reshape(len(layout.posts), -1).T for name in ("estimate", "low", "high")
+        )
+        if np.isnan(values).all():
+            raise InputError("no window has enough labels for a corrected share. Label more, or use a longer --window.")
+        return replace(grid, values=values, limits=np.array(limits))
     if value == "share":
         return tabulate(timeline.shares(titles), "share", layout)
     return tabulate(timeline.scores(titles), "score", layout)

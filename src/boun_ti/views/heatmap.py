@@ -47,21 +47,23 @@ def heatmap(
 ) -> Figure:
     """Plot the given titles, or else the leading ones in the order that they peaked. A single time has bars."""
     options, layout = options or PlotOptions(), lay_out(timeline)
-    subtitle = subtitle_of(timeline, layout)
+    subtitle = subtitle_of(timeline, layout, options)
     if titles is None:
         subtitle += " · the best ranked first" * (layout.axis is None)
         leaders = leading_titles(timeline, layout, options.topics)
-        grid = in_time_order(grid_of(timeline, layout, options.value, list(leaders)), layout, leaders)
+        grid = in_time_order(grid_of(timeline.without_themes, layout, options.value, list(leaders)), layout, leaders)
     else:
         grid = grid_of(timeline, layout, options.value, titles)
     draw = draw_bars if layout.axis is None else draw_heatmap
     return draw(grid, layout, options, subtitle)
 
 
-def subtitle_of(timeline: RankedTimeline, layout: Layout) -> str:
+def subtitle_of(timeline: RankedTimeline, layout: Layout, options: PlotOptions) -> str:
     groups = len(layout.group_names)
+    kind = "corrected by labels, with 95% intervals" if options.corrected else "raw, not corrected by labels"
     return (
         describe(timeline)
+        + f" · {kind}" * (options.value == "share")
         + (f" · the {MAX_GROUPS} largest of {groups:,} groups" if groups > MAX_GROUPS else "")
         + (" · gaps marked / are shortened" if layout.axis is not None and layout.axis.cuts else "")
     )
@@ -109,15 +111,28 @@ def draw_bars(grid: TopicGrid, layout: Layout, options: PlotOptions, subtitle: s
             axes = figure.add_subplot(1, len(names), group + 1)
             values = layout.spread(grid.values, group)[:, 0]
             bars = axes.barh(np.arange(len(values)) + 0.5, values, 0.72, color=RAMP[3])
-            texts = [figures.value_text(number, options.value) for number in values]
-            axes.bar_label(bars, texts, padding=3, size=8, color=MUTED)
-            axes.set(xlim=(0, (grid.values.max() or 1) * (1.03 + 0.06 * len(names))), xticks=[])
+            if grid.limits is None:
+                texts = [figures.value_text(number, options.value) for number in values]
+                axes.bar_label(bars, texts, padding=3, size=8, color=MUTED)
+            else:
+                _draw_whiskers(axes, values, *layout.spread(grid.limits, group)[..., 0])
+            most = np.nanmax(grid.values if grid.limits is None else grid.limits) or 1
+            axes.set(xlim=(0, most * (1.03 + 0.06 * len(names))), xticks=[])
             axes.spines["bottom"].set_visible(False)
             _name_rows(axes, labels if group == 0 else [""] * len(labels), 0)
             if name:
                 posts = layout.posts[layout.groups == group].sum()
                 axes.set_title(f"{label(name, 84 // len(names))}\n{posts:,} posts", size=9)
     return figure
+
+
+def _draw_whiskers(axes: Axes, values: Values, lows: Values, highs: Values) -> None:
+    for row, (value, low, high) in enumerate(zip(values, lows, highs, strict=True)):
+        axes.plot([low, high], [row + 0.5] * 2, color=INK, linewidth=1, marker="|", markersize=5)
+        text = "too few labels" if np.isnan(value) else figures.value_text(value, "share")
+        axes.annotate(
+            text, (np.nan_to_num(high), row + 0.5), (4, 0), "data", "offset points", va="center", size=8, color=MUTED
+        )
 
 
 def pooled(values: Values, most: int) -> tuple[Values, Values]:

@@ -9,9 +9,11 @@ from boun_ti.files import PathLike
 from boun_ti.views.event import PageOptions, event_data
 from boun_ti.views.pages import REPORT, render_page
 from boun_ti.views.saving import checked_path
+from boun_ti.views.themes.section import themes_data
 from boun_ti.writing import Inputs, replacing
 
 if TYPE_CHECKING:
+    from boun_ti.measurement.corrected import Corrected
     from boun_ti.topics.timeline import RankedTimeline
 
 
@@ -20,10 +22,12 @@ def check_report_path(path: PathLike, inputs: Inputs) -> Path:
     return checked_path(path, (".html", ".htm"), inputs)
 
 
-def write_report(timeline: RankedTimeline, path: PathLike, options: PageOptions | None = None) -> Path:
+def write_report(timeline: RankedTimeline, path: PathLike, options: PageOptions | None = None, corrected: Corrected | None = None) -> Path:
     """Write a page that needs no network."""
     path = check_report_path(path, [*timeline.corpus.inputs, timeline.options.background])
-    page = render_page(REPORT, event_data(timeline, options or PageOptions()))
+    options = options or PageOptions()
+    themes = themes_data(timeline, corrected, options.texts or options.names)
+    page = render_page(REPORT, event_data(timeline, options) | {"themes": themes})
     with replacing(path) as file:
         file.write(page.encode("utf-8", "replace"))
     return path

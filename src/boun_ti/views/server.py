@@ -6,7 +6,8 @@ import logging
 import socket
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import wraps
+from functools import lru_cache, wraps
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from boun_ti.errors import BounTiError, InputError, StoreError, needs_extra
@@ -15,6 +16,9 @@ from boun_ti.measurement.judges.judgements import judge_name
 from boun_ti.measurement.judges.store import LabelStore
 from boun_ti.progress import log
 from boun_ti.views.event import PageOptions, event_data
+from boun_ti.views.fields import Json, body_of_request, person_named, whole_number
+from boun_ti.views.themes.routes import add_theme_routes
+from boun_ti.views.themes.workbench import Workbench
 from boun_ti.views.guards import MAX_REQUEST_BYTES, Access, guard
 from boun_ti.views.judging import Judging, Method
 from boun_ti.views.pages import EXPLORER, JUDGING, render_page
@@ -32,9 +36,6 @@ if TYPE_CHECKING:
 THREADS = 8
 MAX_POSTS_A_REPLY = 200
 MAX_QUERY_LENGTH = 200
-MAX_JUDGE_LENGTH = 60
-
-Json = dict[str, Any]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +43,12 @@ class ServeOptions:
     labels: LabelStore
     pool: list[Method]
     title: str | None = None
+    codebook: Path | None = None  # where edits go, if not to the file that the timeline read
     access: Access = field(default_factory=Access)
+
+
+def default_codebook(labels: LabelStore) -> Path:
+    return labels.path.with_name("codebook.toml")
 
 
 def listen(access: Access) -> socket.socket:
@@ -73,6 +79,7 @@ def serve(timeline: RankedTimeline, listener: socket.socket, options: ServeOptio
     port = listener.getsockname()[1]
     log.warning("Serving at %s (Ctrl-C stops)", options.access.url(port))
     log.info("Judges open %s and their labels go to %s", options.access.url(port, "judge"), options.labels.path)
+    log.info("Write and label themes at %s", options.access.url(port, "themes"))
     server.run()
 
 
@@ -82,10 +89,16 @@ def create_app(timeline: RankedTimeline, options: ServeOptions) -> Flask:
     guard(app, options.access)
     posts = WindowPosts(timeline)
     judging = Judging(timeline, posts, options.labels, options.pool)
-    event = event_data(timeline, PageOptions(title=options.title))
-    event["live"] = True
-    event["windows"]["post_set"] = posts.keys
-    explorer = render_page(EXPLORER, event)
+    path = options.codebook or (timeline.options.book.path if timeline.options.codebook else default_codebook(options.labels))
+    bench = Workbench(timeline, path, options.labels)
+
+    @lru_cache(maxsize=1)
+    def event_of(current: RankedTimeline) -> Json:
+        event = event_data(current, PageOptions(title=options.title))
+        event["windows"]["post_set"] = posts.keys
+        return event | {"live": True}
+
+    event = event_of(timeline)
     judging_page = render_page(JUDGING, {"title": "Judge the topics", "summary": event["summary"], "live": True})
 
     def window_of(post_set: str) -> int:
@@ -112,7 +125,9 @@ def create_app(timeline: RankedTimeline, options: ServeOptions) -> Flask:
 
     @app.get("/")
     def explore() -> str:
-        return explorer
+        return render_page(EXPLORER, event_of(bench.timeline) | {"themes": bench.themes()})
+
+    add_theme_routes(app, bench, reads_index)
 
     @app.get("/judge")
     def judge() -> str:
@@ -121,33 +136,33 @@ def create_app(timeline: RankedTimeline, options: ServeOptions) -> Flask:
     @app.post("/api/topics")
     @reads_index
     def topics() -> Json:
-        return topics_for(_body(), timeline.index, timeline.options)
+        return topics_for(body_of_request(), timeline.index, bench.timeline.options)
 
     @app.get("/api/sets")
     @reads_index
     def sets() -> Json:
-        return {"sets": judging.sets(_judge(request.args.get("judge")))}
+        return {"sets": judging.sets(person_named("judge", request.args.get("judge")))}
 
     @app.get("/api/sets/<post_set>")
     @reads_index
     def sheet(post_set: str) -> Json:
-        return judging.sheet(window_of(post_set), _judge(request.args.get("judge")))
+        return judging.sheet(window_of(post_set), person_named("judge", request.args.get("judge")))
 
     @app.get("/api/sets/<post_set>/posts")
     def search(post_set: str) -> Json:
         query = request.args.get("q", "")
         if len(query) > MAX_QUERY_LENGTH:
             raise InputError(f"q has at most {MAX_QUERY_LENGTH} characters.")
-        offset, limit = _number("offset", 0, 10**9), _number("limit", 20, MAX_POSTS_A_REPLY)
+        offset, limit = whole_number("offset", 0, 10**9), whole_number("limit", 20, MAX_POSTS_A_REPLY)
         return posts.search(window_of(post_set), query, offset, limit)
 
     @app.put("/api/sets/<post_set>/labels")
     @reads_index
     def label(post_set: str) -> Json:
-        body = _body()
+        body = body_of_request()
         if not isinstance(body.get("title"), str) or not isinstance(body.get("relevant", ""), bool | None):
             raise InputError("a label has a judge, a title, and relevant: true, false, or null to take it back.")
-        judging.label(window_of(post_set), body["title"], _judge(body.get("judge")), body["relevant"])
+        judging.label(window_of(post_set), body["title"], person_named("judge", body.get("judge")), body["relevant"])
         return {"saved": True}
 
     @app.errorhandler(HTTPException)
@@ -161,27 +176,3 @@ def create_app(timeline: RankedTimeline, options: ServeOptions) -> Flask:
     return app
 
 
-def _body() -> Json:
-    if not request.is_json:
-        abort(415, "Send JSON, with the header Content-Type: application/json.")
-    try:
-        body = request.get_json(silent=True)
-    except RecursionError:
-        body = None
-    if not isinstance(body, dict):
-        raise InputError("the body is not a JSON object.")
-    return body
-
-
-def _judge(typed: object) -> str:
-    name = judge_name(typed) if isinstance(typed, str) else ""
-    if not 1 <= len(name) <= MAX_JUDGE_LENGTH or not name.isprintable():
-        raise InputError(f"judge takes a name of 1 to {MAX_JUDGE_LENGTH} printable characters.")
-    return name
-
-
-def _number(name: str, default: int, most: int) -> int:
-    given = request.args.get(name, str(default))
-    if not given.isdecimal() or len(given) > 10 or int(given) > most:
-        raise InputError(f"{name} takes a whole number from 0 to {most:,}.")
-    return int(given)

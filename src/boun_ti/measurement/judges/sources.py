@@ -16,7 +16,7 @@ from boun_ti.measurement.judges.store import SQLITE_MAGIC, LabelStore
 def read_labels(paths: Iterable[PathLike]) -> Judgements:
     """Read and merge the server's SQLite files and spreadsheets, such as one from each judge."""
     files = list_files(paths)
-    stores = list(filter(_is_database, files))
+    stores = list(filter(is_database, files))
     parts = [LabelStore(path).read() for path in stores] + read_sheets([path for path in files if path not in stores])
     rankings = pl.concat(part.rankings for part in parts).unique(maintain_order=True)
     labels = pl.concat(part.labels for part in parts).unique(maintain_order=True)
@@ -39,7 +39,7 @@ def read_labels(paths: Iterable[PathLike]) -> Judgements:
     return Judgements(rankings, labels)
 
 
-def _is_database(path: Path) -> bool:
+def is_database(path: Path) -> bool:
     """A pipe is a sheet: it could not be read again after a look at its start."""
     if not path.is_file():
         return False

@@ -61,12 +61,12 @@ class LabelStore:
         self._has_existed = False
         if not self.path.parent.is_dir():
             raise StoreError(f"{self.path} cannot be made: its folder does not exist.")
-        with self._transaction(writes=False):
+        with self.transaction(writes=False):
             pass
 
     def check_agreement(self, setup: str, rankings: Mapping[str, Rankings]) -> None:
         """Raise if any of these sets of posts is stored with other options or titles."""
-        with self._transaction(writes=False) as database:
+        with self.transaction(writes=False) as database:
             self._check_agreement(database, setup, rankings)
 
     def record_label(self, post_set: PostSet, rankings: Mapping[str, Rankings], label: Label) -> None:
@@ -75,7 +75,7 @@ class LabelStore:
         `rankings` has each (method, μ)'s titles, best first, for every set that is being judged.
         """
         key = post_set.key, label.title, label.judge
-        with self._transaction(writes=True) as database:
+        with self.transaction(writes=True) as database:
             stored = self._check_agreement(database, post_set.setup, rankings)
             database.execute("INSERT OR IGNORE INTO post_sets VALUES (?, ?, ?, ?)", post_set)
             for (method, mu), titles in rankings[post_set.key].items():
@@ -90,12 +90,12 @@ class LabelStore:
 
     def labels_by(self, judge: str) -> dict[tuple[str, str], bool]:
         """Return one judge's answer for each (set of posts, title)."""
-        with self._transaction(writes=False) as database:
+        with self.transaction(writes=False) as database:
             rows = database.execute("SELECT post_set, title, relevant FROM labels WHERE judge = ?", (judge,))
             return {(post_set, title): bool(relevant) for post_set, title, relevant in rows}
 
     def read(self) -> Judgements:
-        with self._transaction(writes=False) as database:
+        with self.transaction(writes=False) as database:
             return Judgements.of(
                 database.execute("SELECT post_set, method, mu, rank, title FROM rankings"),
                 database.execute("SELECT post_set, title, judge, relevant FROM labels"),
@@ -127,7 +127,7 @@ class LabelStore:
         return stored
 
     @contextmanager
-    def _transaction(self, writes: bool) -> Iterator[sqlite3.Connection]:
+    def transaction(self, writes: bool) -> Iterator[sqlite3.Connection]:
         with self._turn:
             self._has_existed = self._has_existed or self.path.exists()
             mode = "rw" if self._has_existed else "rwc" if writes else "memory"

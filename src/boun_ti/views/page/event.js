@@ -104,12 +104,14 @@ document.body.append(
     el("a.jump", { href: "#hashtags" }, "Hashtags"),
     el("a.jump", { href: "#account" }, "Account"),
     el("a.jump", { href: "#method" }, "Method"),
+    data.live && el("a", { href: "themes" }, "Themes"),
     data.live && el("a", { href: "judge" }, "Judge topics"),
     el("button.action", { onclick: downloadCsv }, "Download CSV"),
   ),
   el(
     "main",
     topicsSection(),
+    themesSection(),
     hashtagsSection(),
     el(
       "div.pair",

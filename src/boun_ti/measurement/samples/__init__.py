@@ -1,0 +1,1 @@
+"""Posts drawn with known chances, and coders' labels of them."""

@@ -1,0 +1,1 @@
+"""The user's codebook, and the posts that its themes match."""

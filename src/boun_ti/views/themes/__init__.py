@@ -1,0 +1,1 @@
+"""Themes in the report, and the server's pages for writing and labelling them."""
