@@ -105,6 +105,15 @@ def test_hashtags_follow_the_codebook(index, town, book):
     assert "Flood" in titles() - titles(codebook=book('block = ["Flood"]'))
 
 
+def test_stories_and_streams_follow_the_codebook(town, book, command):
+    posts = town / "posts.csv", "--index", town / "wiki", "--format", "csv"
+    for asked in ("stories", *posts), ("topics", *posts, "--window", "5m", "--follow", "--finish"):
+        assert "Flood" in command(*asked)[1]
+        status, printed, _ = command(*asked, "--codebook", book('block = ["Flood"]'))
+        assert status == 0
+        assert "Flood" not in printed
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

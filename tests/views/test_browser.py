@@ -112,7 +112,9 @@ def test_a_theme_is_written_labelled_and_corrected(browser, serving, event, rank
     def label(page, posts):
         for _ in range(posts):
             # To this coder, the chess posts are on the theme too, so the raw quarter is truly a half.
-            page.keyboard.press("y" if page.locator("blockquote").inner_text().startswith(("#otter", "#chess")) else "n")
+            page.keyboard.press(
+                "y" if page.locator("blockquote").inner_text().startswith(("#otter", "#chess")) else "n"
+            )
 
     theme = f"Play {event.markup}"
     with serving() as address, opened(browser, address) as page:

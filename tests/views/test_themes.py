@@ -21,7 +21,11 @@ def client(rank, book, tmp_path):
 
 
 def test_additions_keep_comments_and_apply_at_once(client, book):
-    for theme, key, value in ("play", "words", "chess"), ("Play", "exclude", "said60"), ("Hot rock", "titles", "Volcano"):
+    for theme, key, value in (
+        ("play", "words", "chess"),
+        ("Play", "exclude", "said60"),
+        ("Hot rock", "titles", "Volcano"),
+    ):
         reply = client.post("/api/themes/additions", json={"theme": theme, "key": key, "value": value}).json
     assert [(row["title"], row["supporting"]) for row in reply["themes"]["rows"]] == [("Play", 119), ("Hot rock", 60)]
     assert book.read_text().startswith(BOOK.replace('"otter"', '"otter", "chess"'))
@@ -52,7 +56,9 @@ def test_a_coder_sees_only_texts_and_their_own_answers(client):
         return client.get(f"/api/themes/sheet?theme=Play&coder={coder}").json["posts"]
 
     def label(**given):
-        return client.put("/api/themes/labels", json={"theme": "Play", "coder": "Ada", "key": key, "label": True} | given)
+        return client.put(
+            "/api/themes/labels", json={"theme": "Play", "coder": "Ada", "key": key, "label": True} | given
+        )
 
     for _ in range(2):
         client.post("/api/themes/samples", json={"theme": "Play", "size": 10})
@@ -60,6 +66,8 @@ def test_a_coder_sees_only_texts_and_their_own_answers(client):
     assert label().json == {"saved": True}
     assert [post["label"] for post in sheet("ADA")] == [True] + [None] * 19
     assert all(post.keys() == {"key", "text", "label"} and post["label"] is None for post in sheet("bo"))
-    assert {label(**wrong).status_code for wrong in ({"key": "x"}, {"label": "yes"}, {"coder": ""}, {"theme": "X"})} == {400}
+    assert {
+        label(**wrong).status_code for wrong in ({"key": "x"}, {"label": "yes"}, {"coder": ""}, {"theme": "X"})
+    } == {400}
     label(label=None)
     assert sheet("ada")[0]["label"] is None

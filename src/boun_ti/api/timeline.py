@@ -149,4 +149,6 @@ class Timeline:
         from boun_ti.views.event import PageOptions
         from boun_ti.views.report import write_report
 
-        return write_report(self.tables, path, PageOptions(**options), None if labels is None else self.corrected(labels))
+        return write_report(
+            self.tables, path, PageOptions(**options), None if labels is None else self.corrected(labels)
+        )

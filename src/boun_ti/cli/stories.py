@@ -10,6 +10,7 @@ import click
 
 from boun_ti.cli.options import (
     background_option,
+    codebook_option,
     embeddings_option,
     exclude_option,
     follow_options,
@@ -48,6 +49,7 @@ BARS = " ▁▂▃▄▅▆▇█"
 @embeddings_option
 @window_options
 @follow_options
+@codebook_option
 @background_option
 @exclude_option
 @threads_option

@@ -35,13 +35,19 @@ timeline_options = together(
 @labels_option
 @timeline_options
 def report(
-    posts: Any, out: Path, text: bool, names: bool, labels: tuple[Path, ...], index: Path | None, title: str | None, **options: Any
+    posts: Any,
+    out: Path,
+    text: bool,
+    names: bool,
+    labels: tuple[Path, ...],
+    index: Path | None,
+    title: str | None,
+    **options: Any,
 ) -> None:
     """Write one HTML file that shows an event and needs no network."""
     from boun_ti.api.timeline import Timeline
     from boun_ti.posts.sources import files_of
-    from boun_ti.views.event import PageOptions
-    from boun_ti.views.report import check_report_path, write_report
+    from boun_ti.views.report import check_report_path
 
     check_report_path(out, [*files_of(posts), options.get("background")])
     path = Timeline(_timeline(posts, index, options)).report(out, labels or None, title=title, texts=text, names=names)
@@ -53,9 +59,7 @@ def report(
 
 @click.command()
 @posts_argument
-@click.option(
-    "--labels", type=Path, metavar="FILE", default="labels.sqlite", show_default=True, help="For answers."
-)
+@click.option("--labels", type=Path, metavar="FILE", default="labels.sqlite", show_default=True, help="For answers.")
 @click.option(
     "--pool",
     metavar="METHODS",

@@ -9,7 +9,7 @@ import numpy as np
 from boun_ti.corpus.background import background_for
 from boun_ti.corpus.windowed import WindowedPosts
 from boun_ti.index.reader import StoredIndex
-from boun_ti.linking.links import Links, link_corpus
+from boun_ti.linking.links import Links
 from boun_ti.linking.model import Integers
 from boun_ti.stories.embeddings import Encode, encoder_for
 from boun_ti.stories.found import FoundStories
@@ -18,13 +18,14 @@ from boun_ti.stories.grouping.messages import Messages, Terms
 from boun_ti.stories.grouping.stages import fitted_stories, group_messages, meanings_of
 from boun_ti.stories.options import StoryOptions
 from boun_ti.text.ragged import row_sums
+from boun_ti.topics.themes.titles import corrected_links
 from boun_ti.topics.windows import read_windows
 
 
 def read_stories(index: StoredIndex, source: Any, options: StoryOptions) -> FoundStories:
     encode = encoder_for(options.embeddings, options.threads)
     posts = read_windows(index, source, options)
-    return find_stories(link_corpus(index, posts.corpus, options.background, options.threads), posts, options, encode)
+    return find_stories(corrected_links(index, posts.corpus, options), posts, options, encode)
 
 
 def find_stories(links: Links, posts: WindowedPosts, options: StoryOptions, encode: Encode | None) -> FoundStories:

@@ -15,7 +15,6 @@ from boun_ti.corpus.postsets import distinct_posts
 from boun_ti.corpus.windowed import WindowedPosts, moments
 from boun_ti.errors import InputError
 from boun_ti.index.reader import StoredIndex
-from boun_ti.linking.links import link_corpus
 from boun_ti.linking.model import Integers
 from boun_ti.posts.batch import PostBatch
 from boun_ti.posts.follow.follower import follow_posts
@@ -31,6 +30,7 @@ from boun_ti.stories.grouping.groups import Groups
 from boun_ti.stories.options import StoryOptions
 from boun_ti.text.strings import Strings
 from boun_ti.topics.stream import await_whole, begin_stream
+from boun_ti.topics.themes.titles import corrected_links
 
 # Besides the closing window's, the latest posts are remembered up to these limits.
 POSTS_REMEMBERED, TIME_REMEMBERED = 10_000, 3 * DAY
@@ -104,7 +104,7 @@ def _take_in(
     memory.texts += new.texts.tolist()
     memory.times += new.times.tolist()
     corpus, before = corpus_of(memory.texts, memory.times), np.array(memory.stories + [0] * len(new))
-    links = link_corpus(index, corpus, options.background, options.threads)
+    links = corrected_links(index, corpus, options)
     groups = group_posts(links, np.arange(len(corpus)), options, encode)
     of_messages = _numbered(groups, before, memory, options.min_posts)
     messages, after = groups.graph.messages, before.copy()

@@ -8,7 +8,16 @@ from collections.abc import Mapping, Sequence
 from importlib.resources import files
 from typing import Any
 
-REPORT = ("base.css", "event.css", "themes/table.css", "dom.js", "themes/table.js", "heatmap.js", "evidence.js", "event.js")
+REPORT = (
+    "base.css",
+    "event.css",
+    "themes/table.css",
+    "dom.js",
+    "themes/table.js",
+    "heatmap.js",
+    "evidence.js",
+    "event.js",
+)
 EXPLORER = (*REPORT[:-1], "search.js", REPORT[-1])
 JUDGING = ("base.css", "judge.css", "dom.js", "search.js", "judge.js")
 

@@ -22,7 +22,9 @@ def check_report_path(path: PathLike, inputs: Inputs) -> Path:
     return checked_path(path, (".html", ".htm"), inputs)
 
 
-def write_report(timeline: RankedTimeline, path: PathLike, options: PageOptions | None = None, corrected: Corrected | None = None) -> Path:
+def write_report(
+    timeline: RankedTimeline, path: PathLike, options: PageOptions | None = None, corrected: Corrected | None = None
+) -> Path:
     """Write a page that needs no network."""
     path = check_report_path(path, [*timeline.corpus.inputs, timeline.options.background])
     options = options or PageOptions()

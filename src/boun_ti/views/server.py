@@ -8,20 +8,19 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from boun_ti.errors import BounTiError, InputError, StoreError, needs_extra
 from boun_ti.index.arrays import outlast_copies
-from boun_ti.measurement.judges.judgements import judge_name
 from boun_ti.measurement.judges.store import LabelStore
 from boun_ti.progress import log
 from boun_ti.views.event import PageOptions, event_data
 from boun_ti.views.fields import Json, body_of_request, person_named, whole_number
-from boun_ti.views.themes.routes import add_theme_routes
-from boun_ti.views.themes.workbench import Workbench
 from boun_ti.views.guards import MAX_REQUEST_BYTES, Access, guard
 from boun_ti.views.judging import Judging, Method
 from boun_ti.views.pages import EXPLORER, JUDGING, render_page
+from boun_ti.views.themes.routes import add_theme_routes
+from boun_ti.views.themes.workbench import Workbench
 from boun_ti.views.topics_api import topics_for
 from boun_ti.views.window_posts import WindowPosts
 
@@ -89,7 +88,9 @@ def create_app(timeline: RankedTimeline, options: ServeOptions) -> Flask:
     guard(app, options.access)
     posts = WindowPosts(timeline)
     judging = Judging(timeline, posts, options.labels, options.pool)
-    path = options.codebook or (timeline.options.book.path if timeline.options.codebook else default_codebook(options.labels))
+    path = options.codebook or (
+        timeline.options.book.path if timeline.options.codebook else default_codebook(options.labels)
+    )
     bench = Workbench(timeline, path, options.labels)
 
     @lru_cache(maxsize=1)
@@ -174,5 +175,3 @@ def create_app(timeline: RankedTimeline, options: ServeOptions) -> Flask:
         return {"error": str(error)}, 400 if isinstance(error, InputError) else 500
 
     return app
-
-

@@ -28,7 +28,7 @@ def topics_for(body: dict[str, Any], index: StoredIndex, served: TopicOptions) -
         if name in body and not (type(body[name]) is int and 1 <= body[name] <= most):
             raise InputError(f"{name} takes a whole number from 1 to {most:,}.")
     settings = {name: body.get(name, getattr(served, name)) for name in _SETTINGS}
-    options = TopicOptions(**settings, background=served.background, threads=served.threads)
+    options = TopicOptions(**settings, codebook=served.codebook, background=served.background, threads=served.threads)
     if len(" ".join(options.keywords).split()) > _MAX_KEYWORDS:
         raise InputError(f"exclude takes at most {_MAX_KEYWORDS} words.")
     # A list would be checked for names of files, which tells a client what files there are.

@@ -81,4 +81,6 @@ def _fields(**kinds: Any) -> list[Any]:
         if name not in body or not isinstance(body[name], kind):
             raise InputError(f"{name} is missing, or of the wrong type. The fields are: {', '.join(kinds)}.")
     # JSON can hold half of an emoji, and neither a file nor SQLite can.
-    return [body[name].encode("utf-8", "replace").decode() if kind is str else body[name] for name, kind in kinds.items()]
+    return [
+        body[name].encode("utf-8", "replace").decode() if kind is str else body[name] for name, kind in kinds.items()
+    ]

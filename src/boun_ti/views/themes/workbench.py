@@ -80,7 +80,7 @@ class Workbench:
             raise InputError("a subject has only names. Put it among the titles of a theme.")
         else:
             kind, key = ("subjects", "names") if theme.name in book.subjects else ("themes", key)
-            table: Any = document[kind][theme.name]  # type: ignore[index]
+            table: Any = document[kind][theme.name]
             if isinstance(table.get(key), list):
                 table[key].append(value)
             else:
@@ -121,7 +121,11 @@ class Workbench:
         stored_labels(self._labels, self._population)  # refuses posts that are now in another order
         texts = pl.Series("text", self._texts(posts), pl.String)
         known = self.timeline.matches(theme).theme
-        return {"theme": known.name, "description": known.description, "posts": rows.drop("row").hstack([texts]).to_dicts()}
+        return {
+            "theme": known.name,
+            "description": known.description,
+            "posts": rows.drop("row").hstack([texts]).to_dicts(),
+        }
 
     def label(self, theme: str, key: str, coder: str, label: bool | None) -> None:
         self._samples.label(spelling(theme), key, coder, label)
