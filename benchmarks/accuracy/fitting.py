@@ -28,10 +28,11 @@ SETTINGS = {
     "link": {"trees": 250, "learning_rate": 0.13, **_COMMON},
     "naming": {"trees": 60, "learning_rate": 0.15, **_COMMON},
     "confidence": {
-        "trees": 200,
+        "trees": 400,
+        "extra_trees": True,
         "learning_rate": 0.05,
         **_COMMON,
-        "feature_fraction": 0.3,
+        "feature_fraction": 0.2,
         "min_sum_hessian_in_leaf": 15,
     },
     "order": {

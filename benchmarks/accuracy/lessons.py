@@ -1,5 +1,6 @@
 """Every input that the model learns from, on every index, and the fold that each belongs to."""
 
+import argparse
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -51,6 +52,13 @@ class Lesson:
     corpus: Corpus
     teachers: list[Teacher]  # one for each period
     sets: list[GradedSet] = field(default_factory=list)
+
+
+def parser_of(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--folder", type=Path, required=True, help="keeps the indexes, which the first run builds")
+    parser.add_argument("--data", type=Path, default=Path(__file__).resolve().parents[3] / "shared" / "data")
+    return parser
 
 
 class Data:

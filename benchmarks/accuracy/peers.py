@@ -2,11 +2,13 @@
 
 import numpy as np
 import polars as pl
-from benchmarks.judged import Judged, Posts
 from scipy.sparse import csr_array
 
+from benchmarks.accuracy.post_sets import Posts
+from boun_ti.corpus.corpus import Corpus
 from boun_ti.corpus.postsets import PostSets
 from boun_ti.index import lexicon
+from boun_ti.index.reader import StoredIndex
 from boun_ti.text.ragged import row_of_each
 from boun_ti.text.tokens import UNCOUNTED
 
@@ -15,29 +17,28 @@ K1, B = 1.2, 0.75
 LEAST_IDF = 4.0
 
 
-def bm25(judged: Judged, sets: list[Posts], top: int) -> list[list[int]]:
+def bm25(index: StoredIndex, corpus: Corpus, sets: list[Posts], top: int) -> list[list[int]]:
     """All of a set's posts are one query, in which a term counts as often as they use it."""
-    index = judged.index
     counts, frequencies = index.vectors.counts(np.arange(len(index))), index.document_frequencies[:]
     damping = K1 * (1 - B + B * index.lengths / index.lengths.mean())[row_of_each(counts.offsets)]
     idf = np.log1p((len(index) - frequencies + 0.5) / (frequencies + 0.5))
     weights = (idf[counts.terms] * counts.counts / (counts.counts + damping)).astype(np.float32)
     postings = csr_array((weights, counts.terms, counts.offsets), (len(index), len(idf))).T.tocsr()
-    index_ids, lists = index.term_ids(judged.corpus.vocabulary), []
+    index_ids, lists = index.term_ids(corpus.vocabulary), []
     for posts in sets:
-        query = PostSets.of(judged.corpus, [posts]).counts
+        query = PostSets.of(corpus, [posts]).counts
         terms = index_ids[query.terms]
         scores = query.counts[terms >= 0] @ postings[terms[terms >= 0]]
         lists.append(np.argsort(-scores, kind="stable")[:top].tolist())
     return lists
 
 
-def link_and_count(judged: Judged, sets: list[Posts], top: int) -> list[list[int]]:
+def link_and_count(index: StoredIndex, corpus: Corpus, sets: list[Posts], top: int) -> list[list[int]]:
     """A stand-in for the paper's TagMe: each longest name in a post goes to its commonest sense, and posts vote."""
-    index, lists = judged.index, []
-    idf = np.append(index.idf, 0)[index.term_ids(judged.corpus.vocabulary)]
+    lists = []
+    idf = np.append(index.idf, 0)[index.term_ids(corpus.vocabulary)]
     for posts in sets:
-        tokens = judged.corpus.tokens(posts)
+        tokens = corpus.tokens(posts)
         matches = index.lexicon.match(tokens)
         ends, sums = (
             matches.starts + matches.lengths,

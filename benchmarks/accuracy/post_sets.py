@@ -22,7 +22,6 @@ from boun_ti.text.tokenizer import tokenize
 Posts = NDArray[np.int64]
 
 VARIANTS = ("whole", "50 posts", "10 posts", "half background", "unnamed")
-MIXTURES, MOST_OF_A_SUBJECT = 200, 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,17 +65,6 @@ class PostSetsJudged:
             if len(unnamed := self._unnamed(subject)) >= 50:
                 cases.append(Case("unnamed", subject, unnamed))
         return cases
-
-    def mixtures(self, seed: int = 0) -> list[tuple[list[int], Posts]]:
-        """Return equal mixtures of three subjects from different groups."""
-        random, mixtures = np.random.default_rng(seed), []
-        while len(mixtures) < MIXTURES:
-            subjects = random.choice(len(self.sets), 3, replace=False).tolist()
-            if len(set(self.groups[subjects])) == 3:
-                size = min(MOST_OF_A_SUBJECT, *(len(self.sets[subject]) for subject in subjects))
-                parts = [random.choice(self.sets[subject], size, replace=False) for subject in subjects]
-                mixtures.append((subjects, np.concatenate(parts)))
-        return mixtures
 
     def _unnamed(self, subject: int) -> Posts:
         """Return the posts that hold no accepted title whole."""

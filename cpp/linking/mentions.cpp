@@ -156,8 +156,8 @@ void add_terms(const Pool& pool, Words post, bool is_foreign, OwnedRows<std::uin
   for (const Word& word : post) {
     if (word.is_stop_word || word.form >= kHandlePiece || pool.terms[word.id] == kNoWord) continue;
     if (is_foreign && word.casing < kHeadline && word.form == kPlain) continue;
-    const std::uint32_t halvings = word.form == kPlain ? 0 : word.form == kHashtagPiece ? 2 : 1;
-    terms.values.push_back(pool.terms[word.id] | halvings << kTagShift);
+    const std::uint32_t tagging = word.form == kPlain ? 0 : word.form == kHashtagPiece ? 2 : 1;
+    terms.values.push_back(pool.terms[word.id] | tagging << kTagShift);
   }
   const auto own = std::span(terms.values).subspan(first);
   std::ranges::sort(own, {}, [](std::uint32_t term) { return std::rotl(term, 32 - kTagShift); });

@@ -8,7 +8,7 @@ namespace boun_ti::linking {
 
 constexpr std::uint32_t kNoWord = ~std::uint32_t{0};
 
-// The bits of a post's term from here up say how often its weight is halved: once in a tag, and twice in a piece of one.
+// The bits of a post's term from here up are 1 where it is only in a tag, and 2 where it is only a piece of one.
 constexpr int kTagShift = 30;
 
 // A usage's shape is its form, its case << 3, and these bits. `linking/shapes.py` has the same values.

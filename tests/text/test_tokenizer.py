@@ -15,7 +15,7 @@ from boun_ti.text.languages import language, spell
 from boun_ti.text.ragged import offsets_of
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokenizer import tokenize
-from boun_ti.text.tokens import AFTER_BREAK, CAPITAL, HASHTAG, MENTION, STOP
+from boun_ti.text.tokens import AFTER_BREAK, CAPITAL, CASHTAG, HASHTAG, MENTION, PLUSES, SHARP, SIGN, STOP, UPPER
 
 ENGLISH = language("en")
 
@@ -126,3 +126,43 @@ def test_a_repost_has_the_fingerprint_of_its_original():
     original, repost, *others = fingerprint_texts(texts, tokenize(texts, ENGLISH)).texts.tolist()
     assert repost == original
     assert len({original, *others}) == 4
+
+
+def test_near_copies_share_a_voice_and_only_equal_writing_a_wording():
+    texts = Strings.of(
+        [
+            "@ann win 5 otters",
+            "@bob win 70 otters http://a.b/2",
+            "RT @cy: @ann win 5 otters",
+            "@ann Win 5 otters",
+            "7",
+            "8",
+        ]
+    )
+    wordings, _, voices = fingerprint_texts(texts, tokenize(texts, ENGLISH))
+    assert [voices.tolist().index(voice) for voice in voices] == [0, 0, 0, 0, 4, 5]
+    assert [wordings.tolist().index(wording) for wording in wordings] == [0, 1, 0, 3, 4, 5]
+
+
+@pytest.mark.parametrize("text", ["ꜰʟᴏᴏᴅ", "ⓕⓛⓞⓞⓓ", "🅵🅻🅾🅾🅳", "ℹ️Flood", "Floodℹ", "🅿️Flood", "FloodⓂ️", "❤️flood"])
+def test_ornamental_letters_and_joined_emoji_give_the_plain_word(text):
+    assert terms(text) == ["flood"]
+
+
+def test_signs_and_capitals_are_flagged_and_each_token_has_its_place():
+    text = "C# c++ $CAT US$5 U.S. Ann's É #tag ΗΠΑ"
+    tokens, spans = tokenizer.locate_tokens(Strings.of([text]), ENGLISH)
+    assert [text.encode()[start:end].decode() for start, end in spans] == [
+        "C#",
+        "c++",
+        "CAT",
+        "US",
+        "5",
+        "U.S",
+        "Ann",
+        "É",
+        "tag",
+        "ΗΠΑ",
+    ]
+    assert (tokens.flags & SIGN).tolist() == [SHARP, PLUSES, CASHTAG, *[0] * 7]
+    assert np.flatnonzero(tokens.flags & UPPER).tolist() == [2, 3, 5, 9]

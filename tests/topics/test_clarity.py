@@ -7,6 +7,7 @@ import pytest
 from boun_ti.index.reader import open_stored
 from boun_ti.topics.options import METHODS, TopicOptions
 from boun_ti.topics.timeline import rank_timeline
+from boun_ti.topics.topic import rank_texts
 from tests.topics.valley import event, posts_on
 
 ELSEWHERE = ["striker", "penalty", "keeper", "referee", "stadium", "goal", "league", "derby", "offside", "whistle"]
@@ -52,10 +53,10 @@ def test_real_posts_on_no_subject_are_not_clear(shared, sample_index, method):
 def test_real_sets_are_clear_and_get_an_accepted_title_but_not_from_an_index_that_lacks_them(
     judged, sample_index, valley
 ):
-    ranked = by_set(open_stored(sample_index), [one["posts"] for one in judged])
-    assert ranked.windows["clear"].mean() >= 0.95
-    leaders = ranked.rows.filter(rank=1)["title"]
-    assert sum(title in one["accepted"] for title, one in zip(leaders, judged, strict=True)) >= 0.88 * len(judged)
+    index = open_stored(sample_index)
+    leaders = [rank_texts(index, one["posts"], TopicOptions(top=1))[0] for one in judged]
+    assert sum(topic.clear for topic in leaders) >= 0.95 * len(judged)
+    assert sum(topic.title in one["accepted"] for topic, one in zip(leaders, judged, strict=True)) >= 0.88 * len(judged)
     assert (
         by_set(valley, [one["posts"][:200] for one in judged if "flood" not in one["name"]]).windows["clear"].mean()
         <= 0.1

@@ -119,7 +119,8 @@ def lead_aliases(source: Source, headings: Headings) -> Iterator[Aliases]:
     kinds = np.where(plain_before[starts] <= 1, Kind.LEAD, Kind.LATER_LEAD)
     yield aliases(starts[is_early], lengths[is_early], kinds[is_early])
 
-    starts = starts[lengths == 1]
+    # An acronym may spell a function word, as WHO does.
+    starts = np.append(starts[lengths == 1], np.flatnonzero((flags & STOP > 0) & is_capital & is_apart & (places > 0)))
     starts = starts[_are_acronyms(source, terms[starts], headings.words, owners[starts])]
     yield aliases(starts, np.ones_like(starts), Kind.ACRONYM)
 

@@ -45,12 +45,12 @@ def _heaviest(shared: pl.DataFrame, key: str, weight: str, most: int) -> pl.Data
 
 
 def _terms_said(links: Links, posts: pl.DataFrame, threads: int | None) -> pl.DataFrame:
-    """Return how much each cell's posts use each term, in quarters."""
+    """Return how much each cell's posts use each term, in eighths."""
     cells = posts.group_by("cell", "owner", maintain_order=True).len()
     wordings, places = np.unique(links.wordings[posts["post"].to_numpy()], return_inverse=True)
     counts = links.terms(wordings).sums(places, offsets_of(cells["len"].to_numpy()), threads)
     return cells.drop("len")[row_of_each(counts.offsets)].with_columns(
-        term=counts.terms, family=links.index.names.heads_of(counts.terms), said=(4 * counts.weights).astype(np.int64)
+        term=counts.terms, family=links.index.names.heads_of(counts.terms), said=(8 * counts.weights).astype(np.int64)
     )
 
 

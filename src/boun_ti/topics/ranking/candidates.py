@@ -25,6 +25,7 @@ LEAST_SHARE = 0.001
 # By `Form`. An event's own hashtag is in every post, whatever the post is about, and so are its pieces.
 # A handle is mostly who is spoken to.
 FORM_WEIGHTS = np.array([1, 0.5, 0.125, 0.35, 0.125, 1], np.float32)
+UBIQUITY = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +85,8 @@ def _linked(tally: Tally) -> tuple[Integers, Floats, Integers]:
     usages, voices, pairs = counted.terms[order].astype(np.int64), counted.weights[order], pairs[order]
     bounds = np.append(np.flatnonzero(np.diff(pairs, prepend=-1)), len(pairs))
     parts = voices * links.confidences[usages] ** 2 * FORM_WEIGHTS[links.forms[usages]]
+    # A piece of a tag that nearly every post has tells what they were collected by.
+    parts /= 1 + UBIQUITY * (links.forms[usages] == Form.HASHTAG_PIECE) * voices / tally.voices[pairs >> 32]
     leading = row_maxima(np.where(parts == row_maxima(parts, bounds)[row_of_each(bounds)], usages, -1), bounds)
     pairs, weights = pairs[bounds[:-1]], row_sums(parts, bounds)
     voices = row_sums(voices, bounds).astype(np.float32)

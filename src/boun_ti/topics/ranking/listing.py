@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from boun_ti.linking.model import Floats, Model
+from boun_ti.linking.model import Floats, Model, SignalTable
 from boun_ti.linking.tally import Tally, counts_of
 from boun_ti.text.ragged import row_maxima
 from boun_ti.topics.exclusion import Exclusion
@@ -13,9 +13,13 @@ from boun_ti.topics.ranking.candidates import Candidates, find_candidates
 from boun_ti.topics.ranking.signals import row_signals
 
 LEAST_CONFIDENCE = 0.5
-# A score is the confidence, times these powers of the row's weight and of the odds that the order's forest gives it.
-WEIGHT_POWER, WEIGHT_FLOOR, ORDER_POWER = 0.3, 0.01, 0.5
-COSINE_FLOOR = 0.3  # for the rows that are not among the nearest
+# The named part of a score is a product of powers: of the confidence, the row's weight, and the odds of its order.
+WEIGHT_POWER, WEIGHT_FLOOR, ORDER_POWER = 0.5, 0.01, 0.5
+# So is the described part. Each signal has a floor, and a power from a conditional logit on the judged sets.
+DESCRIBED = {"cosine_to_best": (0.3, 0.55), "opening_to_best": (0.05, 0.3), "breadth_to_best": (0.05, 1.1)}
+LEAST_TRUST = 0.3
+# A name whose title the posts' words match, and which no post was found to link, is a namesake.
+NAMESAKE_COST = 2
 # Of two rows whose openings and titles are this alike, only the better is listed.
 SAME_SUBJECT = 0.3
 
@@ -27,17 +31,8 @@ def list_subjects(tally: Tally, exclusion: Exclusion, model: Model) -> pl.DataFr
     """
     candidates = find_candidates(tally, exclusion)
     (own, signals), sets, offsets = row_signals(tally, candidates), candidates.sets, candidates.offsets
-    confidences, order = (
-        model["confidence"].chances(signals, tally.threads),
-        model["order"].scores(signals, tally.threads),
-    )
-    order -= row_maxima(order, offsets)[sets]
-    as_named = _log(confidences) + WEIGHT_POWER * _log(own.weight_to_greatest + WEIGHT_FLOOR) + ORDER_POWER * order
-    as_described = _log(
-        (own.cosine_to_best + COSINE_FLOOR) / (1 + COSINE_FLOOR) * own.opening_to_best * own.breadth_to_best
-    )
-    trust = _trust(tally, candidates, confidences)[sets]
-    scores = np.exp(trust * as_named + (1 - trust) * as_described).astype(np.float32)
+    confidences = model["confidence"].chances(signals, tally.threads)
+    scores = _scores(tally, candidates, signals, confidences, model["order"].scores(signals, tally.threads))
     is_listed = (confidences >= LEAST_CONFIDENCE) | (scores == row_maxima(scores, offsets)[sets])
     rows, larger = own.twins(SAME_SUBJECT)
     is_listed[np.where(scores[rows] > scores[larger], larger, rows)[is_listed[rows] & is_listed[larger]]] = False
@@ -55,6 +50,19 @@ def list_subjects(tally: Tally, exclusion: Exclusion, model: Model) -> pl.DataFr
     return pl.DataFrame(columns)
 
 
+def _scores(tally: Tally, candidates: Candidates, signals: SignalTable, confidences: Floats, order: Floats) -> Floats:
+    def of(name: str) -> NDArray[np.float64]:
+        return signals.column(name).values.astype(np.float64)
+
+    lag = row_maxima(order, candidates.offsets)[candidates.sets] - order
+    weights = (of("weight_to_greatest") + WEIGHT_FLOOR) / (1 + WEIGHT_FLOOR)
+    named = np.log(confidences, dtype=np.float64) + WEIGHT_POWER * np.log(weights) - ORDER_POWER * lag
+    described = sum(power * np.log((of(name) + floor) / (1 + floor)) for name, (floor, power) in DESCRIBED.items())
+    described -= NAMESAKE_COST * (candidates.voices == 0) * of("proper") * of("title_cosine")
+    trust = _trust(tally, candidates, confidences)[candidates.sets]
+    return np.exp((LEAST_TRUST + (1 - LEAST_TRUST) * trust) * named + (1 - trust) * described).astype(np.float32)
+
+
 def _trust(tally: Tally, candidates: Candidates, confidences: Floats) -> NDArray[np.float64]:
     """Return how far links decide each set's order, from 0 to 1. The cosine decides the rest.
 
@@ -63,7 +71,3 @@ def _trust(tally: Tally, candidates: Candidates, confidences: Floats) -> NDArray
     sureness = np.minimum(row_maxima(confidences, candidates.offsets).astype(np.float64) / SURE, 1)
     heaviest = row_maxima(candidates.weights, candidates.offsets)
     return sureness**2 * np.minimum((heaviest + 1) / (tally.most_unknown + 1), 1) ** 2
-
-
-def _log(values: NDArray[np.floating]) -> NDArray[np.float64]:
-    return np.log(np.maximum(values, 1e-6), dtype=np.float64)

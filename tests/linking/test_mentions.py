@@ -1,0 +1,91 @@
+from collections import defaultdict
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from boun_ti import _core
+from boun_ti.corpus.loading import read_corpus
+from boun_ti.index.names.table import phrase_keys
+from boun_ti.linking.links import Period
+from boun_ti.linking.spelling import LETTER_COST, common_words, split_tags
+from boun_ti.posts.options import ReadOptions
+from boun_ti.text.ragged import offsets_of
+from boun_ti.text.strings import Strings
+from boun_ti.text.vocabulary import hash_strings
+
+WORDS = ["mara", "quill", "heron", "park", "valley", "heritage", "office", "cup", "final", "zzz", "7"]
+POSTS = st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=7).map(" ".join), min_size=1, max_size=8)
+
+
+def mentions_of(index, posts):
+    corpus = read_corpus(posts, ReadOptions(), index.language)
+    return Period.of(index, corpus, np.arange(len(corpus))).pool.mentions
+
+
+@given(POSTS)
+def test_every_word_and_every_listed_phrase_is_a_name_with_its_voices(wiki, posts):
+    def is_listed(words):
+        keys = phrase_keys(hash_strings(Strings.of(words)), offsets_of([len(words)]))
+        return wiki.stored.names.table.find(keys)[0] >= 0
+
+    expected = defaultdict(set)
+    for words in map(str.split, posts):
+        for start in range(len(words)):
+            for end in range(start + 1, len(words) + 1):
+                if is_listed(words[start:end]) if end > start + 1 else words[start] != "7":
+                    expected[" ".join(words[start:end])].add(" ".join(word for word in words if word != "7"))
+    found = mentions_of(wiki.stored, posts)
+    voices = dict(zip(found.spell(np.arange(len(found.names))).tolist(), found.names["voices"].tolist(), strict=True))
+    assert voices == {name: len(own) for name, own in expected.items()}
+
+
+def test_a_run_of_capitals_is_a_name_wherever_it_occurs(wiki):
+    found = mentions_of(wiki.stored, ["we met Zed Zorblax there", "zed zorblax again", "zed, zorblax"])
+    assert found.names["voices"][found.spell(np.arange(len(found.names))).tolist().index("zed zorblax")] == 2
+
+
+SPANS = st.lists(
+    st.tuples(st.integers(0, 5), st.integers(1, 3), st.integers(-2, 2), st.sampled_from([0, 0.5, 0.75])), max_size=8
+)
+
+
+@given(SPANS)
+def test_of_overlapping_links_an_article_wins_then_the_longest_then_the_surest(wiki, spans):
+    records = np.zeros(len(spans), mentions_of(wiki.stored, ["a"]).mentions.dtype)
+    records["usage"], records["start"] = np.arange(len(spans)), [span[0] for span in spans]
+    records["end"] = [span[0] + span[1] for span in spans]
+    targets, confidences = (
+        np.array([span[2] for span in spans], np.int64),
+        np.array([span[3] for span in spans], np.float32),
+    )
+    chosen, is_best, _ = _core.choose_mentions(records, offsets_of([len(spans)]), targets, confidences, 1)
+
+    kept, taken = [], set()
+    for at in sorted(np.flatnonzero(confidences), key=lambda at: (targets[at] < 0, -spans[at][1], -confidences[at])):
+        if not taken & (words := set(range(spans[at][0], spans[at][0] + spans[at][1]))):
+            kept.append(at)
+            taken |= words
+    assert chosen.tolist() == sorted(kept)
+    surest = {targets[at]: at for at in sorted(kept, key=lambda at: (confidences[at], -at))}
+    assert set(chosen[is_best]) == set(surest.values())
+
+
+@given(st.lists(st.sampled_from(["flood", "s", "par", "park", "k", "the", "rain", "z", "ice", "7", "_"]), max_size=5))
+def test_a_split_is_the_cheapest_of_all(wiki, parts):
+    common, tag = common_words(wiki.stored), "".join(parts)
+    costs = {
+        word: cost for word, cost in zip(common.words.tolist(), common.costs.tolist(), strict=True) if len(word) > 1
+    }
+
+    def passing(text):
+        return LETTER_COST * sum(map(str.isalpha, text))
+
+    def least(rest):
+        words = (costs[rest[:size]] + least(rest[size:]) for size in range(len(rest) + 1) if rest[:size] in costs)
+        return min([passing(rest[0]) + least(rest[1:]), *words]) if rest else 0
+
+    pieces = split_tags(Strings.of([tag]), [common], 1)[0].tolist()
+    assert "".join(pieces) == tag.replace("_", "")
+    assert sum(min(costs.get(piece, np.inf), passing(piece)) for piece in pieces) == pytest.approx(least(tag))
