@@ -152,9 +152,8 @@ def report_hashtags(data: Data, models: Sequence[Model], name: str) -> None:
 def report_across_indexes(data: Data, unseen: Model) -> None:
     """Both models have seen the events, so any gap comes from the index."""
     for name, model in ("with", fitted_model()), ("without", unseen):
-        print(
-            f"On the whole wiki, fitted {name} it: {_in_words(score_events(data, [model] * FOLDS, data.indexes['whole'])[0])}"
-        )
+        figures = score_events(data, [model] * FOLDS, data.indexes["whole"])[0]
+        print(f"On the whole wiki, fitted {name} it: {_in_words(figures)}")
 
 
 def held_out_models(data: Data, folder: Path, refit: bool) -> list[Model]:

@@ -105,7 +105,7 @@ def test_texts_and_times_equal_a_plain_reading(name, reference, options, shared,
             "".join(text.split()) for text in texts
         ]
     else:
-        assert result.texts == [text.strip() for text in texts]
+        assert result.texts == [text.rstrip() for text in texts]
     in_utc = [time and (time.astimezone(UTC) if time.tzinfo else time).replace(tzinfo=None) for time in times]
     assert result.times == [time and str(time) for time in in_utc]
 

@@ -39,10 +39,12 @@ def sample_of(column: pl.Series) -> list[str]:
     return column.head(SAMPLE_ROWS).cast(pl.String).fill_null("").str.strip_chars().to_list()
 
 
-def filled(column: pl.Series) -> pl.Series:
-    """Return trimmed text, with null for what is blank."""
-    text = column.cast(pl.String).str.strip_chars()
-    return text.set(blank, None) if (blank := text == "").any() else text
+def filled(column: pl.Series, blanks: Sequence[str] = (), keeps_start: bool = False) -> pl.Series:
+    """Return trimmed text, with null for what is blank or one of `blanks`."""
+    text = column.cast(pl.String)
+    text = text.str.strip_chars_end() if keeps_start else text.str.strip_chars()
+    is_blank = text.str.strip_chars_start().is_in(["", *blanks]) if blanks else text == ""
+    return text.set(is_blank, None) if is_blank.any() else text
 
 
 def joined(parts: Sequence[pl.Series], separator: str) -> pl.Series | None:

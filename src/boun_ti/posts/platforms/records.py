@@ -1,7 +1,7 @@
 """From the columns of any table to the same few."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import polars as pl
 
@@ -94,9 +94,8 @@ class _Columns:
         skips = (pl.when(holds).then(pl.lit(reason)) for holds, reason in reasons)
         return records.with_columns(skip=pl.coalesce(self._present.get(FAULT, pl.lit(None, pl.String)), *skips))
 
-    def _parts(self, field: Iterable[str], blanks: Iterable[str] = ()) -> list[pl.Series]:
-        parts = [filled(self._present[name]) for name in field if name in self._present]
-        return [part.replace(unwanted, None) for part in parts] if (unwanted := list(blanks)) else parts
+    def _parts(self, field: Iterable[str], blanks: Sequence[str] = (), keeps_start: bool = False) -> list[pl.Series]:
+        return [filled(self._present[name], blanks, keeps_start) for name in field if name in self._present]
 
     def _value(self, fields: Iterable[Field]) -> pl.Series:
         return first_filled((joined(self._parts(field), " ") for field in fields), self._rows)
@@ -104,11 +103,14 @@ class _Columns:
     def _texts(self) -> pl.Series:
         """R and pandas write NA or None where a post has no fuller text. In its own text, those are words."""
         layout, choices = self._layout, []
+        mends = dict.fromkeys(maker.mend for maker in layout.makers if maker.mend)
         for field in layout.texts:
             is_optional = layout.table.fixed and (field != layout.texts[-1] or len(field) > 1)
-            choices.append(joined(self._parts(field, layout.choices("blanks") + MISSING * is_optional), "\n"))
+            # A text that needs no mending keeps its leading spaces, since links give their places in it.
+            parts = self._parts(field, layout.choices("blanks") + MISSING * is_optional, keeps_start=not mends)
+            choices.append(joined(parts, "\n"))
         texts = first_filled(choices, self._rows)
-        for name in dict.fromkeys(maker.mend for maker in layout.makers if maker.mend):
+        for name in mends:
             texts = filled(getattr(mending, name)(texts))
         return texts
 
