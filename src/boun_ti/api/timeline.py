@@ -145,7 +145,7 @@ class Timeline:
         return curves(self.tables, titles, PlotOptions(**options, corrected=corrected))
 
     def report(self, path: PathLike, labels: Any = None, **options: Any) -> Path:
-        """Write one HTML file to share. Options: title, texts (False leaves out posts and names), names."""
+        """Write one HTML file to share. Options: title, texts (False leaves out posts and names), names, stories."""
         from boun_ti.views.event import PageOptions
         from boun_ti.views.report import write_report
 

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from boun_ti.cli.options import (
+    embeddings_option,
     format_option,
     index_option,
     labels_option,
@@ -21,6 +22,8 @@ from boun_ti.cli.output import print_notes, print_rows
 timeline_options = together(
     index_option,
     click.option("--title", metavar="TEXT", help="The page's heading."),
+    click.option("--stories/--no-stories", default=True, help="Open the page with the stories."),
+    embeddings_option,
     window_options,
     ranking_options,
     reading_options,
@@ -50,7 +53,8 @@ def report(
     from boun_ti.views.report import check_report_path
 
     check_report_path(out, [*files_of(posts), options.get("background")])
-    path = Timeline(_timeline(posts, index, options)).report(out, labels or None, title=title, texts=text, names=names)
+    page = {"title": title, "texts": text, "names": names, **_story_choices(options)}
+    path = Timeline(_timeline(posts, index, options)).report(out, labels or None, **page)
     if text:
         print_notes([f"Wrote {path}. It quotes posts: --no-text leaves them out."])
     else:
@@ -103,7 +107,9 @@ def serve(
         check_output(codebook)
     options["codebook"] = codebook if codebook.exists() else None
     print_notes([f"The codebook is {codebook}." + " It is made with the first theme." * (not codebook.exists())])
-    serving = server.ServeOptions(labels=store, pool=parse_pool(pool), title=title, codebook=codebook, access=access)
+    serving = server.ServeOptions(
+        labels=store, pool=parse_pool(pool), title=title, codebook=codebook, access=access, **_story_choices(options)
+    )
     with server.listen(access) as listener:
         server.serve(_timeline(posts, index, options), listener, serving)
 
@@ -127,6 +133,14 @@ def evaluate(labels: tuple[Path, ...], format: str) -> None:
     for number, (caption, table) in enumerate(paper_tables(rows).items()):
         click.echo("\n" * bool(number) + caption)
         print_rows(table, format)
+
+
+def _story_choices(given: dict[str, Any]) -> dict[str, Any]:
+    """Take out the options of the page's stories. A model that cannot be opened is refused before the work."""
+    from boun_ti.stories.embeddings import encoder_for
+
+    encoder_for(given["embeddings"], None)
+    return {name: given.pop(name) for name in ("stories", "embeddings")}
 
 
 def _timeline(source: Any, folder: Path | None, given: dict[str, Any]) -> Any:

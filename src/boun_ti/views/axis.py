@@ -15,6 +15,7 @@ from boun_ti.posts.options import DAY, MONTH, SECOND
 EMPTY_SLOTS = 120
 EMPTY_SLOTS_A_WINDOW = 4
 
+_TICK_COUNTS = (3, 4, 6, 8, 11)
 _UNITS = {
     **{f"{count}s": count * SECOND for count in (1, 5, 15, 30)},
     **{f"{count}m": count * 60 * SECOND for count in (1, 2, 5, 10, 15, 30)},
@@ -95,12 +96,28 @@ class TimeAxis:
             context = wider
         return ticks
 
+    def as_data(self) -> dict[str, Any]:
+        """Return what a page needs to draw the axis at any width."""
+        ticks = [{"most": most, "ticks": self.ticks(most)} for most in _TICK_COUNTS]
+        return {"width": len(self), "cuts": self.cuts, "ticks": ticks}
+
     def _label(self, time: datetime, unit: int) -> tuple[str, str]:
         if unit < DAY:
             return _time_of_day(time), _day(time)
         if unit < 31 * DAY or self.times.has_nulls():
             return f"{time.day} {time:%b}", str(time.year)
         return (f"{time:%b}", str(time.year)) if unit < 366 * DAY else (str(time.year), "")
+
+
+def round_step(times: NDArray[np.int64], most: int) -> int:
+    """Return the shortest round length of which these times fall in no more than `most`."""
+    times = np.sort(times)
+    fitting = (unit for unit in _UNITS.values() if np.count_nonzero(np.diff(times // unit)) < most)
+    return next(fitting, _UNITS["100y"])
+
+
+def instant_name(time: datetime) -> str:
+    return f"{_day(time)}, {time:%H:%M}"
 
 
 def period_name(start: datetime | None, end: datetime | None) -> str:

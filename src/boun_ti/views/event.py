@@ -12,8 +12,10 @@ import polars as pl
 
 from boun_ti.errors import InputError
 from boun_ti.text.display import as_typed
-from boun_ti.views.axis import TimeAxis, period_name
+from boun_ti.views.axis import period_name
 from boun_ti.views.event_notes import account_data, hashtags_data, method_data
+from boun_ti.views.event_stories import stories_beside, stories_data
+from boun_ti.views.event_titles import linked_titles
 from boun_ti.views.grid import (
     DEFAULT_TITLE,
     RAMP,
@@ -31,11 +33,12 @@ from boun_ti.views.grid import (
 from boun_ti.views.tables import csv_text
 
 if TYPE_CHECKING:
+    from boun_ti.files import PathLike
+    from boun_ti.stories.found import FoundStories
     from boun_ti.topics.timeline import RankedTimeline
 
 MAX_WINDOWS = 10_000
 HEATMAP_ROWS = 20
-_TICK_COUNTS = (3, 4, 6, 8, 11)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +46,11 @@ class PageOptions:
     title: str | None = None
     texts: bool = True
     names: bool = False  # without texts, still name groups, files and search words, though any may be an account
+    stories: bool = True
+    embeddings: PathLike | None = None
+
+    def find_stories(self, timeline: RankedTimeline) -> FoundStories | None:
+        return stories_beside(timeline, self.embeddings) if self.stories else None
 
 
 def check_window_count(windows: int) -> None:
@@ -53,7 +61,7 @@ def check_window_count(windows: int) -> None:
         )
 
 
-def event_data(timeline: RankedTimeline, options: PageOptions) -> dict[str, Any]:
+def event_data(timeline: RankedTimeline, options: PageOptions, stories: FoundStories | None = None) -> dict[str, Any]:
     """Titles are numbered with the heatmap's rows first."""
     windows, rows = timeline.windows, timeline.rows
     texts, names = options.texts, options.texts or options.names
@@ -63,6 +71,7 @@ def event_data(timeline: RankedTimeline, options: PageOptions) -> dict[str, Any]
     if not names and timeline.options.group_column is not None:
         groups = [f"Group {number + 1}" for number in range(len(groups))]
         rows = rows.with_columns(group=pl.Series(groups).gather(layout.groups).gather(rows["window"]))
+    called = dict(zip(layout.group_names, groups, strict=True))
     leaders = leading_titles(timeline, layout, HEATMAP_ROWS)
     cells = timeline.evidence(leaders)
     grid = in_time_order(tabulate(cells, "share", layout), layout, leaders)
@@ -78,7 +87,7 @@ def event_data(timeline: RankedTimeline, options: PageOptions) -> dict[str, Any]
         "live": False,
         "title": options.title or DEFAULT_TITLE,
         "summary": describe(timeline),
-        "axis": None if layout.axis is None else _axis_data(layout.axis),
+        "axis": None if layout.axis is None else layout.axis.as_data(),
         "groups": groups,
         "windows": {
             "name": [period_name(*period) for period in windows.select("window_start", "window_end").iter_rows()],
@@ -95,6 +104,8 @@ def event_data(timeline: RankedTimeline, options: PageOptions) -> dict[str, Any]
         "peaks": peak_windows(grid, layout).tolist(),
         "values": {"share": _values_data("share", grid), "cosine": _values_data("cosine", cosines)},
         "ramp": RAMP,
+        "linked": linked_titles(timeline),
+        "stories": None if stories is None else stories_data(stories, texts, called),
         **_evidence_data(timeline, cells.filter(pl.col("share") > 0), numbers, texts),
         "hashtags": hashtags_data(timeline),
         "account": account_data(timeline, texts),
@@ -110,11 +121,6 @@ def _unknown_names(timeline: RankedTimeline, texts: bool) -> list[list[tuple[str
         for window, name, share in timeline.leading_unknown_names().select("window", "name", "share").iter_rows():
             names[window].append((as_typed(name), round(share, 5)))
     return names
-
-
-def _axis_data(axis: TimeAxis) -> dict[str, Any]:
-    ticks = [{"most": most, "ticks": axis.ticks(most)} for most in _TICK_COUNTS]
-    return {"width": len(axis), "cuts": axis.cuts, "ticks": ticks}
 
 
 def _values_data(value: str, grid: TopicGrid) -> dict[str, Any]:

@@ -11,11 +11,14 @@ from typing import Any
 REPORT = (
     "base.css",
     "event.css",
+    "stories/timeline.css",
     "themes/table.css",
     "dom.js",
     "themes/table.js",
     "heatmap.js",
     "evidence.js",
+    "adding.js",
+    "stories/timeline.js",
     "event.js",
 )
 EXPLORER = (*REPORT[:-1], "search.js", REPORT[-1])

@@ -29,7 +29,7 @@ def write_report(
     path = check_report_path(path, [*timeline.corpus.inputs, timeline.options.background])
     options = options or PageOptions()
     themes = themes_data(timeline, corrected, options.texts or options.names)
-    page = render_page(REPORT, event_data(timeline, options) | {"themes": themes})
+    page = render_page(REPORT, event_data(timeline, options, options.find_stories(timeline)) | {"themes": themes})
     with replacing(path) as file:
         file.write(page.encode("utf-8", "replace"))
     return path

@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import socket
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +15,8 @@ from boun_ti.index.arrays import outlast_copies
 from boun_ti.measurement.judges.store import LabelStore
 from boun_ti.progress import log
 from boun_ti.views.event import PageOptions, event_data
+from boun_ti.views.event_stories import largest_stories
+from boun_ti.views.event_titles import title_data
 from boun_ti.views.fields import Json, body_of_request, person_named, whole_number
 from boun_ti.views.guards import MAX_REQUEST_BYTES, Access, guard
 from boun_ti.views.judging import Judging, Method
@@ -30,11 +32,13 @@ with needs_extra("views", "The server"):
     from werkzeug.exceptions import HTTPException
 
 if TYPE_CHECKING:
+    from boun_ti.files import PathLike
     from boun_ti.topics.timeline import RankedTimeline
 
 THREADS = 8
 MAX_POSTS_A_REPLY = 200
 MAX_QUERY_LENGTH = 200
+MAX_TITLE_LENGTH = 300
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +47,8 @@ class ServeOptions:
     pool: list[Method]
     title: str | None = None
     codebook: Path | None = None  # where edits go, if not to the file that the timeline read
+    stories: bool = True
+    embeddings: PathLike | None = None
     access: Access = field(default_factory=Access)
 
 
@@ -92,10 +98,18 @@ def create_app(timeline: RankedTimeline, options: ServeOptions) -> Flask:
         timeline.options.book.path if timeline.options.codebook else default_codebook(options.labels)
     )
     bench = Workbench(timeline, path, options.labels)
+    page = PageOptions(title=options.title, stories=options.stories, embeddings=options.embeddings)
+    stories, story_posts = page.find_stories(timeline), posts
+    if stories is not None:
+        shown = largest_stories(stories).sets
+        story_posts = WindowPosts(replace(timeline, posts=shown, ranked=timeline.ranked.clear()))
 
     @lru_cache(maxsize=1)
     def event_of(current: RankedTimeline) -> Json:
-        event = event_data(current, PageOptions(title=options.title))
+        event = event_data(current, page, stories)
+        if stories is not None:
+            for story, key in zip(event["stories"]["shown"], story_posts.keys, strict=True):
+                story["post_set"] = key
         event["windows"]["post_set"] = posts.keys
         return event | {"live": True}
 
@@ -139,6 +153,11 @@ def create_app(timeline: RankedTimeline, options: ServeOptions) -> Flask:
     def topics() -> Json:
         return topics_for(body_of_request(), timeline.index, bench.timeline.options)
 
+    @app.get("/api/title")
+    @reads_index
+    def title() -> Json:
+        return title_data(bench.timeline, request.args.get("title", "")[:MAX_TITLE_LENGTH])
+
     @app.get("/api/sets")
     @reads_index
     def sets() -> Json:
@@ -155,6 +174,8 @@ def create_app(timeline: RankedTimeline, options: ServeOptions) -> Flask:
         if len(query) > MAX_QUERY_LENGTH:
             raise InputError(f"q has at most {MAX_QUERY_LENGTH} characters.")
         offset, limit = whole_number("offset", 0, 10**9), whole_number("limit", 20, MAX_POSTS_A_REPLY)
+        if post_set in story_posts.numbers:
+            return story_posts.search(story_posts.numbers[post_set], query, offset, limit)
         return posts.search(window_of(post_set), query, offset, limit)
 
     @app.put("/api/sets/<post_set>/labels")

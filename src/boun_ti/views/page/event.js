@@ -8,6 +8,11 @@ function topicsSection() {
   let kind = "share";
   let groups = data.groups.slice(0, 3).map((_, group) => group);
   let map, picked;
+  const adder = titleAdder((title) => {
+    if (!data.values[kind].cells[title]) kind = "share";
+    picked = [title, data.peaks[title]];
+    draw();
+  });
 
   function show(title, number) {
     picked = [title, number];
@@ -46,6 +51,7 @@ function topicsSection() {
       el("div.switch", Object.entries(data.values).map(([key, { name }]) => choice(name, key === kind, () => (kind = key)))),
       data.groups.length > 1 && el("div.switch", groups.map((group) => choice(data.groups[group], true, () => toggleGroup(group)))),
       data.groups.length > groups.length && groupList(),
+      adder,
     );
     map = heatmap(kind, groups, pick);
     fill(board, map.node);
@@ -101,6 +107,7 @@ async function downloadCsv() {
 document.body.append(
   masthead(
     data.title,
+    data.stories && el("a.jump", { href: "#topics" }, "Topics"),
     el("a.jump", { href: "#hashtags" }, "Hashtags"),
     el("a.jump", { href: "#account" }, "Account"),
     el("a.jump", { href: "#method" }, "Method"),
@@ -110,6 +117,7 @@ document.body.append(
   ),
   el(
     "main",
+    data.stories && storiesSection(),
     topicsSection(),
     themesSection(),
     hashtagsSection(),

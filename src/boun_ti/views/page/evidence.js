@@ -24,7 +24,7 @@ function evidencePanel(title, number, pick, close) {
     el("h4", data.axis ? "Ranked in this window" : "Ranked"),
     ranking(title, number, pick),
     windows.unknown[number].length > 0 && [el("h4", "Names with no article"), unknownNames(number)],
-    data.live && [el("h4", "Search these posts"), postSearch(windows.post_set[number], 5, document.querySelector(".search input")?.value).node],
+    data.live && [el("h4", "Search these posts"), postSearch(windows.post_set[number], 5, document.querySelector(".panel .search input")?.value).node],
   ];
 }
 
@@ -40,7 +40,7 @@ function evidenceFor(title, number) {
     el("p.source", articleLink("Read the article ↗", url), section && el("span.note", `Closest section: ${section}`)),
   ];
   // Only the heatmap's titles are measured in every window.
-  if (cosine === undefined && !rank) return [heading, el("p.caution", "This title is not ranked in this window.")];
+  if (!heatmapTitles.includes(title) && !rank) return [heading, el("p.caution", "This title is not ranked in this window.")];
   return [
     heading,
     el(
@@ -53,7 +53,7 @@ function evidenceFor(title, number) {
     terms.length > 0 && [el("h4", "Terms"), el("ul.terms", terms.map((term) => el("li", { dir: "auto" }, term)))],
     data.texts && el("h4", "Example posts"),
     data.texts && examples.length > 0 && el("ul.examples", examples.map((text) => postItem(data.texts[text], terms))),
-    data.texts && !examples.length && el("p.note", "No post in this window names this title."),
+    data.texts && !examples.length && el("p.note", share > 0 ? "There are no examples of this title here." : "No post in this window names this title."),
   ];
 }
 

@@ -1,6 +1,7 @@
 // A canvas for each title and group. The axis, the order and the scale are worked out in Python, as for the plots.
 const windows = data.windows;
 const slotCount = data.axis ? data.axis.width : 1;
+const heatmapTitles = data.values.share.cells.map((_, title) => title);
 const windowsOfGroup = data.groups.map(() => []);
 windows.group.forEach((group, number) => windowsOfGroup[group].push(number));
 
@@ -20,11 +21,15 @@ function nearestWindow(group, slot) {
   return windowsOfGroup[group].reduce((best, number) => (distance(number) < distance(best) ? number : best));
 }
 
-/** Draw a group's windows, the highest last and none under a pixel wide, so that no peak is lost among thousands. */
-function paint(canvas, group, values, look) {
+function clearedPen(canvas) {
   canvas.width = Math.round(canvas.clientWidth * devicePixelRatio);
   canvas.height = Math.round(canvas.clientHeight * devicePixelRatio);
-  const pen = canvas.getContext("2d");
+  return canvas.getContext("2d");
+}
+
+/** Draw a group's windows, the highest last and none under a pixel wide, so that no peak is lost among thousands. */
+function paint(canvas, group, values, look) {
+  const pen = clearedPen(canvas);
   const step = canvas.width / slotCount;
   const gap = step >= 5 * devicePixelRatio ? Math.round(devicePixelRatio) : 0;
   for (const number of [...windowsOfGroup[group]].sort((one, other) => values[one] - values[other])) {
@@ -84,30 +89,31 @@ function heatmap(kind, groups, pick) {
     const [down, across] = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key] ?? [];
     if (down === undefined || !picked || event.altKey || event.metaKey) return;
     event.preventDefault();
-    const row = Math.max(0, Math.min(rows.length - 1, (picked.title ?? 0) + down));
-    pick(across ? picked.title : row, neighbour(picked.number, across) ?? picked.number);
+    const row = Math.max(0, Math.min(rows.length - 1, Math.max(titles.indexOf(picked.title), 0) + down));
+    pick(across ? picked.title : titles[row], neighbour(picked.number, across) ?? picked.number);
   }
 
-  const rows = cells.map((_, row) => topicRow(row));
+  const titles = heatmapTitles.filter((title) => cells[title]);
+  const rows = titles.map(topicRow);
   const ticks = el("div.ticks");
   const node = el(
     `div.heatmap${data.groups[0] ? ".grouped" : ""}`,
     { tabindex: 0, role: "group", "aria-label": "Topics over time. The arrow keys move between cells.", onkeydown },
     data.axis && el("div.row.volume", el("span.name", "Posts"), el("div.strips", groups.map((group) => strip(-1, group)))),
     data.axis && el("div.row.axis", el("span"), ticks),
-    rows.map((row, at) => [at > 0 && at === data.first_standing && el("div.row", el("span.name.part", "Throughout")), row]),
+    rows.map((row, at) => [titles[at] > 0 && titles[at] === data.first_standing && el("div.row", el("span.name.part", "Throughout")), row]),
     data.axis && colourKey(kind),
     tip,
   );
   new ResizeObserver(() => {
     strips.forEach(({ draw }) => draw());
-    if (data.axis) fill(ticks, tickLabels(ticks.clientWidth));
+    if (data.axis) fill(ticks, tickLabels(data.axis, ticks.clientWidth));
   }).observe(node);
 
   function show(title, number) {
     picked = { title, number };
-    rows.forEach((row, at) => row.classList.toggle("picked", at === title));
-    const wanted = rows[title] ? title : -1;
+    rows.forEach((row, at) => row.classList.toggle("picked", titles[at] === title));
+    const wanted = titles.includes(title) ? title : -1;
     mark.remove();
     mark.style.left = `${(100 * windows.slot[number]) / slotCount}%`;
     mark.style.width = `${100 / slotCount}%`;
@@ -121,12 +127,12 @@ function neighbour(number, step) {
   return ofGroup[ofGroup.indexOf(number) + step];
 }
 
-function tickLabels(pixels) {
-  const fitting = data.axis.ticks.findLast(({ most }) => most * 76 <= pixels) ?? data.axis.ticks[0];
-  const at = (slot) => ({ style: { left: `${(100 * slot) / slotCount}%` } });
+function tickLabels({ ticks, cuts, width }, pixels) {
+  const fitting = ticks.findLast(({ most }) => most * 76 <= pixels) ?? ticks[0];
+  const at = (slot) => ({ style: { left: `${(100 * slot) / width}%` } });
   return [
-    fitting.ticks.filter(([slot]) => (1 - slot / slotCount) * pixels > 36).map(([slot, text]) => el("span.tick", at(slot), text)),
-    data.axis.cuts.map((slot) => el("span.cut", { ...at(slot), title: "A long gap, shortened" }, "/")),
+    fitting.ticks.filter(([slot]) => (1 - slot / width) * pixels > 36).map(([slot, text]) => el("span.tick", at(slot), text)),
+    cuts.map((slot) => el("span.cut", { ...at(slot), title: "A long gap, shortened" }, "/")),
   ];
 }
 
