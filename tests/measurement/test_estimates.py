@@ -100,10 +100,10 @@ def test_the_further_labels_that_are_asked_for_give_the_width(survey):
     assert 0.04 < row["high"] - row["low"] < 0.066
 
 
-@pytest.mark.parametrize(("between", "pairs"), [("windows", 1), ("2026-01-01T01:00", 1)])
-def test_periods_are_compared(survey, between, pairs):
+@pytest.mark.parametrize("between", ["windows", "2026-01-01T01:00"])
+def test_periods_are_compared(survey, between):
     hourly, sheet = survey.timeline(window="1h"), survey.labelled()
     shares, rows = hourly.shares("Water", labels=sheet), hourly.differences(sheet, between)
-    assert len(rows) == pairs
+    assert len(rows) == 1
     assert rows["estimate"][0] == pytest.approx(shares["estimate"][1] - shares["estimate"][0])
     assert rows["low"][0] < rows["estimate"][0] < rows["high"][0]

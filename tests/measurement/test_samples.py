@@ -21,7 +21,7 @@ def test_a_sheet_is_blind_and_the_same_in_any_order_of_posts(survey):
     assert sheet["label"].isna().all()
     assert sheet["text"].tolist() == survey.posts["text"][sheet["row"]].tolist()
     assert sheet["key"].str[-8:].nunique() == 100
-    assert 10 < sheet["text"][:50].str.contains("flood").sum() + 5 < 45
+    assert not sheet["row"].is_monotonic_increasing
     assert survey.timeline(survey.posts[::-1]).sample("Water", 100)["text"].tolist() == sheet["text"].tolist()
     assert survey.whole.sample("Water", 100, seed=1)["row"].tolist() != sheet["row"].tolist()
 
@@ -41,6 +41,13 @@ def test_rows_left_empty_or_deleted_are_not_taken_for_no(survey):
     part = estimate(survey.whole, sheet[:200])
     assert estimate(survey.whole, sheet.assign(label=sheet["label"][:200])) == part
     assert part[1] < survey.posts["truth"].mean() < part[2]
+
+
+def test_a_sheet_that_was_sorted_or_filtered_must_be_finished(survey):
+    sheet = survey.labelled()
+    for is_done in sheet["row"] < 1500, sheet["text"].str.contains("flood"):
+        with pytest.raises(InputError, match="not a random part"):
+            survey.whole.validate(sheet.assign(label=sheet["label"][is_done]))
 
 
 def test_labels_outlast_a_change_of_the_theme(survey, tmp_path):

@@ -61,6 +61,17 @@ def test_a_theme_takes_in_words_of_its_articles_that_its_posts_use(index, book):
     assert matched(index, posts, book(theme + "related = false")).keys() == set(range(5))
 
 
+def test_a_piece_of_a_title_is_not_taken_for_it(index, book):
+    posts = [f"Rent control {word}" for word in ("today", "again", "finally", "here", "tonight", "works", "fails")]
+    posts += ["Out of control", *(f"The bus was late {'x' * length}" for length in range(2, 60))]
+    assert matched(index, posts, book('[themes.T]\ntitles = ["Rent control"]')).keys() == set(range(7))
+
+
+def test_words_match_in_scripts_without_spaces(index, book):
+    posts = ["我支持二胎政策", "春节放鞭炮", "#二胎# 来了", "胎二"]
+    assert matched(index, posts, book('[themes.T]\nwords = ["二胎", "放鞭炮"]')).keys() == {0, 1, 2}
+
+
 def test_a_name_is_fixed_banned_or_made_a_subject(index, town, book):
     def titles(codebook, mention):
         links = index.links(town / "posts.csv", codebook=codebook and book(codebook))

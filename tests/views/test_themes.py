@@ -3,6 +3,7 @@
 import pytest
 
 from boun_ti.measurement.judges.store import LabelStore
+from boun_ti.topics.themes.codebook import as_codebook
 from boun_ti.views.server import ServeOptions, create_app
 
 BOOK = '# For the paper\n[themes.Play]\nwords = ["otter"]  # a start\n'
@@ -29,6 +30,14 @@ def test_additions_keep_comments_and_apply_at_once(client, book):
         reply = client.post("/api/themes/additions", json={"theme": theme, "key": key, "value": value}).json
     assert [(row["title"], row["supporting"]) for row in reply["themes"]["rows"]] == [("Play", 119), ("Hot rock", 60)]
     assert book.read_text().startswith(BOOK.replace('"otter"', '"otter", "chess"'))
+
+
+def test_additions_suit_a_file_in_any_order(client, book):
+    book.write_text('[themes.A]\nwords = "fur"\n[names]\nash = false\n[themes.B]\nwords = ["lid"]\n[subjects.C]\n')
+    for theme, key in ("A", "words"), ("B", "words"), ("B", "exclude"), ("C", "words"), ("D", "words"):
+        assert client.post("/api/themes/additions", json={"theme": theme, "key": key, "value": "x"}).status_code == 200
+    themes = {name: (theme.words, theme.exclude) for name, theme in as_codebook(book).themes.items()}
+    assert themes == {"a": (("fur", "x"), ()), "b": (("lid", "x"), ("x",)), "c": (("C", "x"), ()), "d": (("x",), ())}
 
 
 def test_a_correction_reaches_the_topics(client, event):

@@ -18,6 +18,7 @@ from boun_ti.errors import InputError
 from boun_ti.linking.model import Integers
 from boun_ti.measurement.estimates import FEWEST_LABELS, Estimator, Interval, Share, difference
 from boun_ti.measurement.samples.agreement import krippendorff_alpha
+from boun_ti.measurement.samples.gaps import check_gaps
 from boun_ti.measurement.samples.population import Population
 from boun_ti.posts.batch import NO_TIME
 from boun_ti.posts.options import parse_moment
@@ -85,7 +86,7 @@ class Corrected:
                     *(name, len(posts), matched, matched / len(posts), *self._corrected(name, posts, width)),
                     *_limits(estimator.precision() if estimator else None),
                     *_limits(estimator.recall() if estimator else None),
-                    *(own.unique("sample")["size"].sum(), given["coder"].n_unique(), twice, alpha),
+                    *(own.unique("sample")["size"].sum(), self._coders(given), twice, alpha),
                 )
             )
         return pl.DataFrame(rows, _VALIDATION, orient="row").drop(["more_labels"] * (width is None))
@@ -143,12 +144,19 @@ class Corrected:
     def _estimators(self) -> dict[str, Estimator | None]:
         return {}
 
+    @staticmethod
+    def _coders(given: pl.DataFrame) -> int:
+        """The most of any one sample: two sheets that name no coder may well be one person's."""
+        return max(given.group_by("sample").agg(pl.n_unique("coder"))["coder"], default=0)
+
     def _labels_of(self, name: str) -> pl.DataFrame:
         return self.labels.filter(pl.col("theme") == spelling(name))
 
     def _estimator_of(self, name: str, given: pl.DataFrame) -> Estimator:
         """Most coders decide a post. Each sample counts by its labels, which are taken for a random part of it."""
         voices = self.population.voices
+        guesses, strata = self.population.guess(self.timeline.matches(name))
+        check_gaps(name, self._labels_of(name), strata)
         answers = given.group_by("sample", "post").agg(pl.first("size", "chance"), pl.mean("label"))
         answers = answers.sort("sample", "post").with_columns(
             label=((pl.col("label") - 0.5).sign() + 1) / 2, weight=pl.col("size") / pl.col("chance") / pl.len()
@@ -156,7 +164,6 @@ class Corrected:
         units = answers.group_by(voice=pl.Series(voices[answers["post"].to_numpy()]))
         drawn = units.agg(pl.first("post"), pl.mean("label"), pl.sum("weight").round(9)).sort("voice")
         copies = np.bincount(voices[self.population.posts], minlength=len(voices))[drawn["voice"].to_numpy()]
-        guesses, strata = self.population.guess(self.timeline.matches(name))
         posts, labels, weights = (drawn[column].to_numpy() for column in ("post", "label", "weight"))
         return Estimator(voices, guesses, strata, posts, labels, weights, copies.clip(1))
 

@@ -88,7 +88,7 @@ class Estimator:
         rise = float(unseen[is_matched].mean()) if is_matched.any() else 1.0
         is_recall = whole is self.labels and not is_matched.all()
         fall = np.average(unseen, weights=stood_for * self.guesses[self.labelled] * ~is_matched) if is_recall else rise
-        return beta_interval(ratio, errors @ errors, fall / (1 + fall), rise / (1 + rise))
+        return beta_interval(ratio, errors @ errors, fall / (1 + fall) * (ratio if is_recall else 1), rise / (1 + rise))
 
     @cached_property
     def _places(self) -> Integers:

@@ -106,22 +106,30 @@ def _answers(sheet: pl.DataFrame, name: str) -> Iterator[tuple[Any, ...]]:
         where = f"{name}, row {number} under the header"
         if not cells["key"] and not cells["row"].isdecimal() and not cells["theme"]:  # a gap, a total or a remark
             continue
-        # A spreadsheet may group a number's digits, or give it decimals.
-        digits = re.sub(r"[.,]0{1,2}$|[.,'’\s]", "", cells["row"])
-        if not re.fullmatch("[0-9]{1,18}", digits) or not cells["theme"]:
-            raise InputError(f"{where} lacks its row number or its theme. Keep the cells that `sample` wrote.")
+        row = _row_number(cells["row"], where)
+        if not cells["theme"]:
+            raise InputError(f"{where} has no theme. Keep the cells that `sample` wrote.")
         named = next((cells[role] for role in PEOPLE if cells.get(role)), name)
         for column, coder in answers.items():
             label = read_answer(cells[column], where)
             yield (
                 where,
-                int(digits),
+                row,
                 cells["theme"],
                 cells["key"],
                 cells.get("text", ""),
                 judge_name(coder or named),
                 label,
             )
+
+
+def _row_number(cell: str, where: str) -> int:
+    """A spreadsheet may group a number's digits, or give it decimals or an exponent. The key checks the reading."""
+    if re.fullmatch(r"\d[.,]?\d{0,15}[eE]\+?0?\d", cell):
+        return round(float(cell.replace(",", ".")))
+    if not re.fullmatch(r"\d{1,18}", digits := re.sub(r"[.,]0{1,2}$|[.,'’\s]", "", cell)):
+        raise InputError(f"{where}: {cell[:40]!r} is not the number in `row` that `sample` wrote.")
+    return int(digits)
 
 
 def _checked(rows: pl.DataFrame, population: Population) -> pl.DataFrame:

@@ -123,7 +123,7 @@ class _Parser:
                     subjects[name] = theme.words
         for name, meaning in self._table(("names",), tables.get("names", {})).items():
             self._words(("names",), name)
-            if isinstance(meaning, str):
+            if isinstance(meaning, str) and meaning.strip():
                 fixed[name] = meaning
             elif meaning is False:
                 banned[name] = None

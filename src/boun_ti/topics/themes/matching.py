@@ -23,6 +23,7 @@ from boun_ti.topics.themes.titles import articles_of, subject_named
 LEAST_CONFIDENCE, NAME_CONFIDENCE = 0.55, 0.7
 SHORTEST_NAME = 3
 
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _SPAN = "row", "first_token", "last_token"
 
 
@@ -33,6 +34,9 @@ class Matches:
         self.links, self.book, self.theme, self.threads = links, book, theme, threads
         self.articles = articles_of(links.index, book, theme)
         self._posts = wording_posts(links)
+        subjects = filter(None, (subject_named(book, title) for title in theme.titles))
+        self._words = [*theme.words, *(name for subject in subjects for name in subject.words)]
+        self._patterns = [*theme.patterns, *_unspaced(self._words)]
 
     @cached_property
     def confidences(self) -> Chances:
@@ -45,7 +49,9 @@ class Matches:
 
     @cached_property
     def is_excluded(self) -> NDArray[np.bool_]:
-        return self.holding(self.theme.exclude) | self._fitting(self.theme.exclude_patterns)
+        words, patterns = self.theme.exclude, self.theme.exclude_patterns
+        holds = np.isin(self.links.wordings, self.phrases(words)["row"].to_numpy())
+        return holds | self._fitting([*patterns, *_unspaced(words)])
 
     @cached_property
     def relatives(self) -> Relatives:
@@ -56,10 +62,6 @@ class Matches:
     def odds(self) -> Chances:
         """Each post's odds of being on the theme though it is not matched, up to a common factor."""
         return self.relatives.odds()[self.links.wordings]
-
-    def holding(self, words: Sequence[str]) -> NDArray[np.bool_]:
-        """Mark the posts that hold any of these words or phrases."""
-        return np.isin(self.links.wordings, self.phrases(words)["row"].to_numpy())
 
     def phrases(self, typed: Sequence[str], as_names: bool = False) -> pl.DataFrame:
         """Return the spans of some phrases, each with its place among them as `phrase`."""
@@ -78,7 +80,7 @@ class Matches:
         terms = asked.join(spans, "post", "anti").join(self._terms, "row").sort("post", -pl.col("weight"), "form")
         spelt = links.index.vocabulary.strings.take(terms["form"].to_numpy()).tolist()
         found.append(terms.select("post", word=pl.Series(spelt, dtype=pl.String).str.normalize("NFC")))
-        for pattern in self.theme.patterns:
+        for pattern in self._patterns:
             fitted = self._texts(posts).str.extract(f"(?i){pattern}", 0)
             found.append(pl.DataFrame({"post": posts, "word": fitted}).drop_nulls())
         words = pl.concat(found).group_by("post").agg(pl.col("word").unique(maintain_order=True))
@@ -91,13 +93,11 @@ class Matches:
         np.multiply.at(doubts, self._terms["row"].to_numpy(), 1 - self._terms["weight"].to_numpy())
         confidences = np.where(1 - doubts >= LEAST_CONFIDENCE, 1 - doubts, 0)
         np.maximum.at(confidences, self._spans["row"].to_numpy(), self._spans["confidence"].to_numpy())
-        return np.maximum(confidences[self.links.wordings], self._fitting(self.theme.patterns))
+        return np.maximum(confidences[self.links.wordings], self._fitting(self._patterns))
 
     @cached_property
     def _spans(self) -> pl.DataFrame:
-        subjects = filter(None, (subject_named(self.book, title) for title in self.theme.titles))
-        words = [*self.theme.words, *(name for subject in subjects for name in subject.words)]
-        spans = [self._named, self.phrases(words).select(*_SPAN, confidence=1.0)]
+        spans = [self._named, self.phrases(self._words).select(*_SPAN, confidence=1.0)]
         if self._widening:
             close = self._widening.concepts().filter(pl.col("weight") >= LEAST_CONFIDENCE)
             linked = self._links_where(pl.col("target").is_in(close["article"].implode()))
@@ -164,6 +164,13 @@ class Matches:
 
     def _texts(self, posts: Integers) -> pl.Series:
         return pl.Series(list(map(as_typed, self.links.corpus.texts(posts).tolist())), dtype=pl.String)
+
+
+def _unspaced(words: Sequence[str]) -> list[str]:
+    """Return a pattern for any words of the scripts in which spaces do not bound a word."""
+    typed = pl.Series(words, dtype=pl.String)
+    found = typed.filter(typed.str.contains(_UNSPACED)).str.strip_suffix("*").str.escape_regex()
+    return ["|".join(found)] if len(found) else []
 
 
 def _steps(posts: Integers) -> Iterator[tuple[int, Integers]]:

@@ -107,7 +107,9 @@ class Relatives:
             said = said.with_columns(seeds=self._seeds[said["row"].to_numpy()])
             counted.append(said.group_by("term").agg(pl.sum("seeds"), voices=pl.len()))
         terms = pl.concat(counted).group_by("term").sum()
-        for name, vectors in ("text", self._vectors), ("lead", profiles_of(self._index, self._articles, self._threads)):
+        leads = profiles_of(self._index, self._articles, self._threads)
+        titles = title_vectors(self._index, self._articles, self._threads)
+        for name, vectors in ("text", self._vectors), ("lead", leads), ("title", titles):
             heads = self._index.names.heads_of(vectors.terms)
             written = pl.DataFrame({"article": row_of_each(vectors.offsets), "term": heads, name: vectors.weights})
             terms = terms.join(
@@ -117,7 +119,8 @@ class Relatives:
         relevance = (pl.sum_horizontal("text", "lead") / FULL_WEIGHT).clip(0, 1).cast(pl.Float64)
         company = ((pl.col("seeds") + relevance) / (pl.col("voices") + UNSEEN_VOICES) - usual).clip(0)
         weight = (relevance**RELEVANCE_POWER * company ** (1 - RELEVANCE_POWER)).clip(0, MOST_WEIGHT)
-        weight *= pl.col("seeds") > 0
+        # A piece of a longer title is in every seed that spells it out, which says nothing of the word alone.
+        weight *= (pl.col("seeds") > 0) * pl.col("title").fill_null(1)
         return terms.select("term", relevance=relevance, company=company, weight=weight)
 
     def _said(self, wordings: Integers) -> pl.DataFrame:

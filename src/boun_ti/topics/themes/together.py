@@ -15,6 +15,6 @@ def together(themes: Sequence[Matches], posts: Integers) -> pl.DataFrame:
     """Return the posts that match each two themes, and `lift`: how many times more that is than by chance."""
     matched, rows = {matches.theme.name: matches.is_matched[posts] for matches in themes}, []
     for first, second in combinations(matched, 2):
-        both, by_chance = (matched[first] & matched[second]).sum(), matched[first].sum() * matched[second].mean()
-        rows.append((first, second, int(both), float(both / by_chance) if by_chance else None))
+        both, by_chance = (matched[first] & matched[second]).sum(), matched[first].sum() * matched[second].sum()
+        rows.append((first, second, int(both), float(both * len(posts) / by_chance) if by_chance else None))
     return pl.DataFrame(rows, PAIRS, orient="row").sort("posts", descending=True, maintain_order=True)

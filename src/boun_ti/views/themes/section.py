@@ -31,7 +31,6 @@ def themes_data(timeline: RankedTimeline, corrected: Corrected | None, names: bo
         "rows": [
             {
                 "title": matches.theme.name,
-                "description": matches.theme.description,
                 "supporting": int(matches.is_matched[posts].sum()),
                 "share": float(matches.is_matched[posts].mean()),
                 **checked.get(matches.theme.name, {}),
