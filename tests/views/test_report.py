@@ -2,6 +2,7 @@ import base64
 import gzip
 import json
 import re
+from itertools import product
 
 import pytest
 
@@ -52,6 +53,16 @@ def test_a_hashtag_that_bursts_twice_is_shown_once(rank):
     ]
     shown = event_data(rank(posts), PageOptions())["hashtags"]["shown"]
     assert [(card["hashtag"], card["posts"]) for card in shown] == [("otter", 60)]
+
+
+def test_hashtags_have_titles_and_count_copies_once_when_asked(rank):
+    said = [("river", minute) for minute in range(240)] * 4 + [("#otter", 30)] * 20
+    words = map("".join, product("bcdfghjklm", repeat=3))
+    posts = [{"text": f"{word} {next(words)}", "timestamp": 1714593600 + 60 * minute} for word, minute in said]
+    posts += posts[-1:] * 30
+    for reposts, count in ("keep", 50), ("once", 20):
+        (card,) = event_data(rank(posts, reposts=reposts), PageOptions())["hashtags"]["shown"]
+        assert (card["posts"], card["titles"][0]["title"]) == (count, "Otter")
 
 
 def test_the_readers_notes_lose_their_folders(rank, tmp_path):
