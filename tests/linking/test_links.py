@@ -64,6 +64,14 @@ def test_a_mention_is_the_text_between_its_start_and_its_end(wiki, posts):
         assert posts[link.row][link.start : link.end] == link.mention == link.mention.strip()
 
 
+def test_one_shouted_use_is_no_sign_of_a_proper_name(wiki):
+    def confidence(second):
+        posts = ["flooood on our street", second, "this floooood is unreal", "not another floodddd"]
+        return wiki.links(posts).query("row == 0 and title == 'Flood'")["confidence"].item()
+
+    assert confidence("FLOOOOD again") == pytest.approx(confidence("flooood again"), abs=0.1)
+
+
 def test_leading_space_does_not_shift_a_mention(wiki):
     (link,) = wiki.links(["  \tflood here"]).itertuples()
     assert (link.start, link.end) == (3, 8)

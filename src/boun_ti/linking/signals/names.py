@@ -43,12 +43,12 @@ class NameSignals(Signals):
 
     @signal
     def capitals(self) -> ArrayLike:
-        """How often the posts give it a capital in mid-sentence."""
-        is_plain = self._forms == Form.PLAIN
-        capitals, lower = (
-            self._count(is_plain & (self._cases >= Case.CAPITAL)),
-            self._count(is_plain & (self._cases == Case.LOWER)),
+        """How often the posts give it a capital in mid-sentence. All capitals are emphasis, unless they are the rule."""
+        capitals, upper, lower = (
+            self._count((self._forms == Form.PLAIN) & (self._cases == case))
+            for case in (Case.CAPITAL, Case.UPPER, Case.LOWER)
         )
+        capitals += upper * (self.all_capitals >= 0.5)
         return np.where(capitals + lower > 0, (capitals + 0.25) / (capitals + lower + 0.5), np.nan)
 
     @signal
