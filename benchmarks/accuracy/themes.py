@@ -14,7 +14,7 @@ import pandas as pd
 import boun_ti
 
 LABELS = 300
-# Three codebooks, each written by a model that had read the posts. The last is thin, as a first try may be.
+# Three model-written codebooks. The last is thin, as a first try may be.
 CODEBOOKS = "first", "second", "thin"
 TITLES = {
     "Religion": ("Religion|God|Christianity", "Religion|God", "Religion|Christianity|Bible"),
