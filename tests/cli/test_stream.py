@@ -102,7 +102,7 @@ class Killed(BaseException):
 @pytest.mark.parametrize("output", ["one file", "a pipe each"])
 def test_a_kill_while_printing_changes_no_row(command, town, tmp_path, monkeypatch, output):
     """The rows hold `standing`, so this also shows that what is usual outlives a restart."""
-    posts = [{"text": f"The river burst its banks {n}", "timestamp": START + 20 * n} for n in range(30)]
+    posts = [{"text": f"The river flood burst its banks {n}", "timestamp": START + 20 * n} for n in range(30)]
     (tmp_path / "posts.jsonl").write_text("".join(json.dumps(post) + "\n" for post in posts))
     arguments = "topics", tmp_path / "posts.jsonl", "--index", town / "wiki", "--window", "1m", "--format", "csv"
     arguments += "--follow", "--finish"
