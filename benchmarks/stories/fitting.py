@@ -23,7 +23,7 @@ from boun_ti.stories.grouping.weighing import NEAR_USES, TermSignals, Weighed, u
 
 Taught = tuple[SignalTable, Floats, Floats]  # with labels and weights
 
-TREES = {"term": 30, "pair": 80, "story": 60, "member": 50}
+TREES = {"term": 30, "pair": 50, "story": 50, "member": 50}
 SETTINGS = {"learning_rate": 0.15, "min_data_in_leaf": 40, "lambda_l2": 10, "feature_fraction": 0.7, "num_threads": 1}
 MOST_EXAMPLES = 150_000
 

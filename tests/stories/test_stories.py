@@ -50,6 +50,18 @@ def test_a_template_is_marked(found):
     assert rows.iloc[3][["posts", "voices"]].tolist() == [20, 1]
 
 
+def test_exact_copies_are_a_template_unless_they_are_a_greeting(index):
+    rows = index.stories(["Buy cheap Zorblax watches at our harbour store"] * 30 + ["Good morning"] * 40).to_polars()
+    assert rows["posts", "voices", "template"].rows() == [(30, 1, True)]
+
+
+@pytest.mark.parametrize(("later", "floods"), [("2026-03-11", [180]), ("2027-03-10", [90, 90])])
+def test_a_story_lasts_over_days_and_not_over_a_long_pause(index, news, later, floods):
+    again = [post | {"created_at": post["created_at"].replace("2026-03-10", later)} for post in news]
+    kinds = makeup(index.stories(news + again), news + again)
+    assert [kinds[story]["flood"] for story in kinds if kinds[story]["flood"]] == floods
+
+
 def test_windows_and_groups_divide_stories_and_change_none(found, index, news):
     assert found.assignments().equals(index.stories(news).assignments())
     sizes = found.to_pandas().set_index("story")["posts"]
@@ -123,9 +135,15 @@ def test_neither_order_nor_threads_change_real_stories(real):
     assert rows.equals(index.stories(random.Random(0).sample(posts, len(posts)), threads=3).to_polars())
 
 
-def test_two_disasters_of_one_week_are_two_stories(real):
+def test_two_explosions_of_one_week_are_two_stories(real):
     index, events = real
-    rows = index.stories(events / "crises-2012-2013.jsonl.gz", since="2013-04-15", until="2013-04-22").to_polars()
-    named = [" ".join(titles[:3]) for titles in rows["titles"][:2]]
-    assert sorted(("Boston" in titles, "Texas" in titles) for titles in named) == [(False, True), (True, False)]
-    assert rows["posts"][1] > 1500
+    path = events / "crises-2012-2013.jsonl.gz"
+    stories, texts = index.stories(path), pd.read_json(path, lines=True)["text"]
+    of_posts, titles = stories.assignments().set_index("row")["story"], stories.to_pandas().set_index("story")["titles"]
+    boston, texas = (
+        of_posts[texts.str.contains(word)].value_counts(normalize=True) for word in ("Marathon", "fertilizer")
+    )
+    assert min(boston.iloc[0], texas.iloc[0]) > 0.7
+    assert boston.index[0] != texas.index[0]
+    assert "Boston" in titles[boston.index[0]]
+    assert "Texas" in titles[texas.index[0]]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -91,18 +92,28 @@ def open_encoder(model: str) -> Encoder:
         if not _HUB_NAME.fullmatch(model):
             raise InputError(f"--embeddings takes a folder or a name such as Xenova/all-MiniLM-L6-v2, not {model}.")
         folder = _download(model)
-    networks = [folder / name for name in NETWORKS if (folder / name).is_file()]
-    if not networks or not (folder / TOKENIZER).is_file():
+    if not (network := _network_in(folder)):
         raise InputError(f"--embeddings needs {TOKENIZER} and {' or '.join(NETWORKS)}, and {model} lacks one.")
-    return Encoder(folder / TOKENIZER, networks[0])
+    return Encoder(folder / TOKENIZER, network)
+
+
+def _network_in(folder: Path) -> Path | None:
+    """Return the model's file, if it and its tokenizer are there."""
+    networks = (folder / name for name in NETWORKS if (folder / name).is_file() and (folder / TOKENIZER).is_file())
+    return next(networks, None)
 
 
 def _download(name: str) -> Path:
     with needs_extra("embeddings", "--embeddings"):
         from huggingface_hub import snapshot_download
 
+    fetch = partial(snapshot_download, name, allow_patterns=[TOKENIZER, *NETWORKS])
+    # A model that is here already is not asked for again, so it cannot change between runs.
+    with suppress(OSError, ValueError):
+        if _network_in(folder := Path(fetch(local_files_only=True))):
+            return folder
     try:
-        return Path(snapshot_download(name, allow_patterns=[TOKENIZER, *NETWORKS]))
+        return Path(fetch())
     except Exception as error:  # The hub's client passes on those of its HTTP library.
         cause = str(error).partition("\n")[0]
         raise DownloadError(f"{name} is no folder, and could not be downloaded: {cause}") from None

@@ -58,6 +58,9 @@ class Groups(Signals):
     def __len__(self) -> int:
         return len(self.sizes)
 
+    def periods(self, groups: Integers) -> tuple[Integers, Integers]:
+        return self.early[groups], self.late[groups]
+
     def mean(self, of_messages: Floats) -> Floats:
         return (row_sums(of_messages[self.members], self.offsets) / self.sizes).astype(np.float32)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,7 @@ from boun_ti.index.names.table import word_keys
 from boun_ti.linking.everyday import everyday_of
 from boun_ti.linking.links import Links
 from boun_ti.linking.model import Floats, Integers
+from boun_ti.posts.batch import NO_TIME
 from boun_ti.posts.options import DAY
 from boun_ti.stories.grouping.spaces import steps
 from boun_ti.text.ragged import offsets_of, renumbered
@@ -22,6 +24,8 @@ from boun_ti.text.vocabulary import hash_strings
 
 MESSAGES_A_STEP = 50_000
 LEAST_LINK_CONFIDENCE = 0.3
+# Floods in one city a year apart are told in the same words.
+LONGEST_PAUSE = 14 * DAY
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +50,12 @@ class Messages:
     def __len__(self) -> int:
         return len(self.firsts)
 
-    @property
+    def are_near(self, ones: tuple[Integers, ...], others: tuple[Integers, ...]) -> NDArray[np.bool_]:
+        """Tell whether periods, each given by its first and last message, can be of one happening."""
+        earlier_end = self.times[np.minimum(ones[-1], others[-1])]
+        return (earlier_end == NO_TIME) | (self.times[np.maximum(ones[0], others[0])] <= earlier_end + LONGEST_PAUSE)
+
+    @cached_property
     def times(self) -> Integers:
         return self.links.corpus.times[self.firsts]
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from boun_ti.linking.model import MODEL_PATH, Floats, Forest, Integers, Model, SignalTable, load_model
 from boun_ti.posts.batch import NO_TIME
+from boun_ti.progress import progress
 from boun_ti.stories.grouping.groups import NO_GROUP, Graph, Groups, MemberSignals, PairSignals
 from boun_ti.stories.grouping.kernels import spread_labels
 from boun_ti.stories.grouping.messages import Messages, Terms
@@ -23,13 +24,17 @@ MESSAGE_REACH, GROUP_REACH = 16, 32
 NEIGHBOURS, PARTNERS, CANDIDATES = 8, 4, 3
 LEAST_LIKENESS, SPREADING_ROUNDS = 0.3, 3
 # The chance that two groups need to merge, round by round. The surest go first, and sharpen the centres.
-MERGING = (0.8, 0.7, 0.6, 0.5, 0.5, 0.45, 0.45, 0.45)
+MERGING = (0.8, 0.7, 0.6, 0.5, 0.5, 0.5, 0.5, 0.5)
+# A wrong merge of two large groups loses a whole story, so between these sizes the chance needed rises.
+LARGE_SIZES, LARGE_MERGING = (50, 800), (0.5, 0.8)
+# Meanings make two happenings of one kind look alike.
+LEAST_MERGING_WITH_MEANINGS = 0.6
 LEAST_STORY_CHANCE, LEAST_MEMBER_CHANCE = 0.4, 0.3
-# One message is a group only if it was posted this often.
-FEWEST_COPIES = 10
+# A voice in no story is a story of its own if it was posted this often, and has more terms than a greeting.
+FEWEST_COPIES, FEWEST_TERMS = 10, 4
 # A story of this many messages starts at most this many times its length before its first tenth.
 FEWEST_TO_DATE, LEAD_TIMES = 20, 2
-MESSAGES_A_STEP, TEXTS_A_STEP, MEANINGS_AVERAGED = 1 << 17, 1 << 13, 200
+MESSAGES_A_STEP, TEXTS_A_STEP, MEANINGS_AVERAGED = 1 << 17, 1 << 11, 200
 
 
 @cache
@@ -46,8 +51,12 @@ def meanings_of(messages: Messages, encode: Callable[[list[str]], Floats]) -> Me
     texts = messages.links.corpus.texts
     middle = encode(texts(messages.firsts[:: max(len(messages) // MEANINGS_AVERAGED, 1)]).tolist())
     middle = middle.sum(axis=0) / (len(middle) + 1)
-    parts = (encode(texts(messages.firsts[step]).tolist()) for step in steps(len(messages), TEXTS_A_STEP))
-    return MeaningSpace(np.concatenate([MeaningSpace.of(part - middle).rows for part in parts]))
+    rows = np.empty((len(messages), len(middle)), np.int8)
+    with progress("Embedding", len(messages), " texts") as bar:
+        for step in steps(len(messages), TEXTS_A_STEP):
+            rows[step] = MeaningSpace.of(encode(texts(messages.firsts[step]).tolist()) - middle).rows
+            bar.update(step.stop - step.start)
+    return MeaningSpace(rows)
 
 
 def connect(messages: Messages, weighed: Weighed, meanings: MeaningSpace | None) -> Graph:
@@ -60,15 +69,14 @@ def connect(messages: Messages, weighed: Weighed, meanings: MeaningSpace | None)
         cosines = words.dots(own + step.start, words, others)
         if meanings:
             cosines = (cosines + np.square(meanings.dots(own + step.start, meanings, others).clip(0))) / 2
-        likeness[step][neighbours[step] >= 0] = cosines
+        likeness[step][neighbours[step] >= 0] = cosines * messages.are_near((own + step.start,) * 2, (others,) * 2)
     return Graph(messages, weighed, meanings, neighbours, likeness)
 
 
 def find_fragments(graph: Graph) -> Groups:
     strengths = np.square(graph.likeness) * (graph.likeness >= LEAST_LIKENESS)
     labels = spread_labels(graph.neighbours, strengths, SPREADING_ROUNDS)
-    is_held = (np.bincount(labels)[labels] > 1) | (graph.messages.copies >= FEWEST_COPIES)
-    return Groups(graph, np.where(is_held, labels, NO_GROUP))
+    return Groups(graph, np.where(np.bincount(labels)[labels] > 1, labels, NO_GROUP))
 
 
 def pair_table(groups: Groups) -> tuple[PairSignals, SignalTable]:
@@ -78,6 +86,8 @@ def pair_table(groups: Groups) -> tuple[PairSignals, SignalTable]:
         found.append(groups.meanings.nearest(groups.meanings, each, PARTNERS))
     ones, others = pairs_of(joined(*found))
     ranks = groups.sizes * count - each
+    is_near = groups.graph.messages.are_near(groups.periods(ones), groups.periods(others))
+    ones, others = ones[is_near], others[is_near]
     swapped = ranks[ones] > ranks[others]
     keys = np.sort(np.where(swapped, ones * count + others, others * count + ones))
     larger, smaller = np.divmod(keys[np.diff(keys, prepend=-1) > 0], count)
@@ -87,7 +97,8 @@ def pair_table(groups: Groups) -> tuple[PairSignals, SignalTable]:
 
 def merge(groups: Groups, pairs: PairSignals, chances: Floats, least: float) -> Groups:
     """Each group joins its likeliest larger partner, unless that one has a likelier partner to join."""
-    best = _best_of_each(pairs.smaller, chances, least)
+    is_sure = chances >= np.interp(np.log(groups.sizes[pairs.smaller]), np.log(LARGE_SIZES), LARGE_MERGING)
+    best = _best_of_each(pairs.smaller, chances * is_sure, least)
     if not len(best):
         return groups
     smaller, larger = pairs.smaller[best], pairs.larger[best]
@@ -115,7 +126,9 @@ def member_tables(groups: Groups) -> Iterator[tuple[MemberSignals, SignalTable]]
     candidates = joined(*found, groups.labels.astype(np.int32)[:, None])
     for step in steps(len(graph), MESSAGES_A_STEP):
         messages, chosen = pairs_of(candidates[step])
-        members = MemberSignals(groups, messages + step.start, chosen)
+        messages += step.start
+        is_near = graph.messages.are_near((messages, messages), groups.periods(chosen))
+        members = MemberSignals(groups, messages[is_near], chosen := chosen[is_near])
         yield members, SignalTable(len(chosen), (members, None), (groups, chosen))
 
 
@@ -125,7 +138,8 @@ def merge_all(groups: Groups, forest: Forest, threads: int | None) -> Groups:
         if scored is not groups:
             (pairs, table), scored = pair_table(groups), groups
             chances = forest.chances(table, threads)
-        groups = merge(groups, pairs, chances, least)
+        floor = LEAST_MERGING_WITH_MEANINGS if groups.graph.meanings else 0
+        groups = merge(groups, pairs, chances, max(least, floor))
     return groups
 
 
@@ -139,9 +153,7 @@ def choose_members(groups: Groups, forest: Forest, threads: int | None) -> Group
     for members, table in member_tables(groups):
         best = _best_of_each(members.messages, forest.chances(table, threads), LEAST_MEMBER_CHANCE)
         labels[members.messages[best]] = members.candidates[best]
-    # A message alone has no others to be like.
-    is_alone = np.append(groups.sizes == 1, False)[groups.labels] & (labels == NO_GROUP)
-    return Groups(groups.graph, np.where(is_alone, groups.labels, labels))
+    return Groups(groups.graph, labels)
 
 
 def drop_forerunners(groups: Groups) -> Groups:
@@ -153,6 +165,15 @@ def drop_forerunners(groups: Groups) -> Groups:
     return Groups(groups.graph, np.where((times < dawns[groups.labels]) & (times != NO_TIME), NO_GROUP, groups.labels))
 
 
+def add_templates(groups: Groups) -> Groups:
+    messages, terms = groups.graph.messages, groups.graph.weighed.terms.rows
+    left = np.flatnonzero((groups.labels == NO_GROUP) & (np.diff(terms.offsets) >= FEWEST_TERMS))
+    _, voices = np.unique(messages.voices[left], return_inverse=True)
+    is_repeated, labels = np.bincount(voices, messages.copies[left])[voices] >= FEWEST_COPIES, groups.labels.copy()
+    labels[left[is_repeated]] = len(groups) + voices[is_repeated]
+    return Groups(groups.graph, labels)
+
+
 def group_messages(
     messages: Messages, terms: Terms, meanings: MeaningSpace | None, model: Model, threads: int | None
 ) -> Groups:
@@ -160,7 +181,7 @@ def group_messages(
     if len(events := find_events(stories)):
         moments = _group(connect(messages, weigh_bursts(terms, threads), None), model, threads)
         stories = with_moments(stories, events, moments)
-    return drop_forerunners(stories)
+    return add_templates(drop_forerunners(stories))
 
 
 def _group(graph: Graph, model: Model, threads: int | None) -> Groups:
