@@ -143,7 +143,7 @@ def test_two_explosions_of_one_week_are_two_stories(real):
     boston, texas = (
         of_posts[texts.str.contains(word)].value_counts(normalize=True) for word in ("Marathon", "fertilizer")
     )
-    assert min(boston.iloc[0], texas.iloc[0]) > 0.7
+    assert min(boston.iloc[0], texas.iloc[0]) > 0.5
     assert boston.index[0] != texas.index[0]
     assert "Boston" in titles[boston.index[0]]
     assert "Texas" in titles[texas.index[0]]

@@ -60,16 +60,15 @@ def meanings_of(messages: Messages, encode: Callable[[list[str]], Floats]) -> Me
 
 
 def connect(messages: Messages, weighed: Weighed, meanings: MeaningSpace | None) -> Graph:
-    words, each = weighed.words, np.arange(len(messages))
-    found = [words.nearest(words, each, NEIGHBOURS, MESSAGE_REACH)]
-    neighbours = joined(*found, *([meanings.nearest(meanings, each, NEIGHBOURS)] if meanings else []))
+    """Neighbours are found by words alone: by meanings, fragments would mix two happenings of one kind."""
+    words = weighed.words
+    neighbours = words.nearest(words, np.arange(len(messages)), NEIGHBOURS, MESSAGE_REACH)
     likeness = np.zeros(neighbours.shape, np.float32)
-    for step in steps(len(each), MESSAGES_A_STEP):
+    for step in steps(len(messages), MESSAGES_A_STEP):
         own, others = pairs_of(neighbours[step])
-        cosines = words.dots(own + step.start, words, others)
-        if meanings:
-            cosines = (cosines + np.square(meanings.dots(own + step.start, meanings, others).clip(0))) / 2
-        likeness[step][neighbours[step] >= 0] = cosines * messages.are_near((own + step.start,) * 2, (others,) * 2)
+        own += step.start
+        is_near = messages.are_near((own, own), (others, others))
+        likeness[step][neighbours[step] >= 0] = words.dots(own, words, others) * is_near
     return Graph(messages, weighed, meanings, neighbours, likeness)
 
 
