@@ -14,6 +14,7 @@ from boun_ti.text.ragged import row_maxima, row_sums
 
 # A share of few posts is taken as if these many more had been read, and had not had the name.
 UNSEEN_VOICES = 200
+RARELY = 0.25
 
 
 class NameSignals(Signals):
@@ -43,12 +44,12 @@ class NameSignals(Signals):
 
     @signal
     def capitals(self) -> ArrayLike:
-        """How often the posts give it a capital in mid-sentence. All capitals are emphasis, unless they are the rule."""
+        """How often the posts give it a capital in mid-sentence. All capitals, where they are rare, are only emphasis."""
         capitals, upper, lower = (
             self._count((self._forms == Form.PLAIN) & (self._cases == case))
             for case in (Case.CAPITAL, Case.UPPER, Case.LOWER)
         )
-        capitals += upper * (self.all_capitals >= 0.5)
+        capitals += upper * (upper > RARELY * self._count(self._forms == Form.PLAIN))
         return np.where(capitals + lower > 0, (capitals + 0.25) / (capitals + lower + 0.5), np.nan)
 
     @signal
