@@ -104,7 +104,7 @@ Array<float> score(py::handle trees, const py::sequence& signals, std::size_t ro
 
 void bind_linking(py::module_& module) {
   PYBIND11_NUMPY_DTYPE(Mention, usage, start, end, first_token, last_token);
-  PYBIND11_NUMPY_DTYPE(Usage, name, neighbour, voices, shape);
+  PYBIND11_NUMPY_DTYPE(Usage, name, neighbour, year, voices, shape);
   PYBIND11_NUMPY_DTYPE(Name, key, head_key, voices);
   const auto exact = [](const char* name) { return py::arg(name).noconvert(); };
   const py::arg threads("threads"), table("table");

@@ -48,7 +48,9 @@ class CapitalRuns {
       while (end < words.size() && is_capital(words[end]) && !words[end].after_break && !words[end].is_apart) ++end;
       if (end - start < 2 || end - start > kLongestRun) continue;
       std::uint64_t key = 0;
-      for (std::size_t at = start; at < end; ++at) found.values.push_back(key = extended(key, pool.hashes[words[at].id]));
+      for (const Word& word : words.subspan(start, end - start)) {
+        found.values.push_back(key = extended(key, pool.hashes[word.id]));
+      }
       found.end_row();
     }
   }
@@ -58,7 +60,7 @@ class CapitalRuns {
 
 struct Span {
   std::uint64_t key, head_key;
-  std::uint32_t neighbour;
+  std::uint32_t neighbour, year;
   std::uint16_t start, end, shape;
   std::uint16_t first_token, last_token;
   bool is_known;
@@ -93,6 +95,13 @@ std::uint16_t shape_of(Words post, std::size_t start, std::size_t end, bool is_f
   return static_cast<std::uint16_t>(form | casing << 3 | (is_broken ? kBroken : 0) | (is_foreign ? kInForeignPost : 0));
 }
 
+// The only numbers that keep a term are those of four digits.
+std::uint32_t year_beside(const Pool& pool, Words post, std::size_t start, std::size_t end) {
+  const auto is_year = [&](const Word& word) { return word.is_no_name && pool.terms[word.id] != kNoWord; };
+  if (start && !post[start].after_break && is_year(post[start - 1])) return post[start - 1].id;
+  return end < post.size() && !post[end].after_break && is_year(post[end]) ? post[end].id : kNoWord;
+}
+
 // Marks each span that lies within a longer one, and gives it the word beside it there.
 void mark_nested(Words post, std::span<Span> spans) {
   for (std::size_t outer = 0; outer < spans.size(); ++outer) {
@@ -103,6 +112,7 @@ void mark_nested(Words post, std::span<Span> spans) {
     for (; inner < spans.size() && spans[inner].start < longer.end; ++inner) {
       Span& span = spans[inner];
       if (inner == outer || span.end > longer.end) continue;
+      if (span.year == kNoWord) span.year = longer.year;
       const bool follows = span.start > longer.start;
       const Word& neighbour = post[follows ? span.start - 1u : span.end];
       if (neighbour.is_stop_word) continue;
@@ -133,7 +143,8 @@ class Matcher {
                               (table_.find_phrase(key) >= 0 || (head_key != key && table_.find_phrase(head_key) >= 0));
         if ((is_single || is_known || (in_run && runs_.holds(key))) &&
             may_be_name(post.subspan(start, end - start), is_foreign)) {
-          spans.push_back({key, head_key, kNoWord, static_cast<std::uint16_t>(start), static_cast<std::uint16_t>(end),
+          spans.push_back({key, head_key, kNoWord, year_beside(pool_, post, start, end),
+                           static_cast<std::uint16_t>(start), static_cast<std::uint16_t>(end),
                            shape_of(post, start, end, is_foreign), post[start].token, last.token, is_known});
         }
         in_table = in_table && table_.has(key, index::kBeginsName);
@@ -175,9 +186,10 @@ class Census {
     const std::int64_t voice = pool_.voices[post];
     words_.clear();
     for (const Span& span : spans) {
-      const std::uint32_t usage = usages_.add(extended(span.key, std::uint64_t{span.neighbour} << 16 | span.shape));
+      const std::uint64_t written = extended(span.key, std::uint64_t{span.neighbour} << 16 | span.shape);
+      const std::uint32_t usage = usages_.add(span.year == kNoWord ? written : extended(written, span.year));
       if (usage == found_.usages.size()) {
-        found_.usages.push_back({name_of(post, span), span.neighbour, 0, span.shape});
+        found_.usages.push_back({name_of(post, span), span.neighbour, span.year, 0, span.shape});
         usage_voices_.push_back(-1);
       }
       found_.mentions.values.push_back({usage, span.start, span.end, span.first_token, span.last_token});
@@ -194,7 +206,8 @@ class Census {
   void finish() {
     auto& [posts, offsets] = found_.witnesses;
     for (const Name& name : found_.names) {
-      offsets.push_back(offsets.back() + static_cast<std::int64_t>(std::min<std::size_t>(name.voices, pool_.most_witnesses)));
+      const std::size_t witnesses = std::min<std::size_t>(name.voices, pool_.most_witnesses);
+      offsets.push_back(offsets.back() + static_cast<std::int64_t>(witnesses));
     }
     posts.resize(sightings_.size());
     std::vector<std::int64_t> next = offsets;

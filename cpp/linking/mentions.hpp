@@ -33,6 +33,7 @@ struct Mention {
 struct Usage {
   std::uint32_t name;
   std::uint32_t neighbour;  // the word beside it in a longer name or run of capitals
+  std::uint32_t year;       // the number of four digits beside it, or beside a longer name that holds it
   std::uint32_t voices;
   std::uint16_t shape;
 };

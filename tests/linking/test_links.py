@@ -1,5 +1,7 @@
 import json
+import pickle
 import random
+from itertools import permutations
 
 import pandas as pd
 import pytest
@@ -70,6 +72,30 @@ def test_one_shouted_use_is_no_sign_of_a_proper_name(wiki):
         return wiki.links(posts).query("row == 0 and title == 'Flood'")["confidence"].item()
 
     assert confidence("FLOOOOD again") == pytest.approx(confidence("flooood again"), abs=0.1)
+
+
+@pytest.mark.parametrize("final", ["the 2009 Valley Cup Final", "Valley Cup Final 2009", "#ValleyCupFinal2009"])
+def test_a_year_that_a_post_states_rules_out_that_of_its_date(wiki, final):
+    def titles(words):
+        return set(wiki.links(dated(many(f"what a football match, {words}"), "2011-05-05"))["title"].dropna())
+
+    assert "2011 Valley Cup Final" in titles(final.replace("2009", "2011"))
+    assert "2011 Valley Cup Final" not in titles(final)
+
+
+@pytest.mark.parametrize(("most", "few"), list(permutations(["Mara Quill", "Tobias Quill"])))
+def test_near_copies_count_for_what_most_of_them_name(wiki, most, few):
+    posts = [f"I thank @{name.replace(' ', '')}" for name in [most] * 30 + [few]]
+    assert [topic.title for topic in wiki.topics(posts)] == [most]
+
+
+def test_a_sign_tells_two_voices_apart(wiki):
+    assert wiki.timeline(["I love C", "I love C#", "I love C++"]).windows()["distinct_posts"].item() == 3
+
+
+def test_a_pickled_timeline_gives_the_same_links(wiki):
+    timeline = wiki.timeline(many("the flood is here"))
+    assert pickle.loads(pickle.dumps(timeline)).assignments("Flood").equals(timeline.assignments("Flood"))
 
 
 def test_leading_space_does_not_shift_a_mention(wiki):

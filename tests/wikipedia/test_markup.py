@@ -139,6 +139,7 @@ def test_link_targets_are_spelled_as_the_site_spells_titles(title, code):
         ("Holt", "'''Holt''' may refer to:\n* [[A]]", "en", PageKind.DISAMBIGUATION),
         ("Holt (disambiguation)", "* [[A]]", "en", PageKind.DISAMBIGUATION),
         ("Holt", "{{Other uses|Holt (disambiguation)}}A den.{{disambiguation needed}}", "en", PageKind.ARTICLE),
+        ("Holt", "'''Holt''' (also Holte) could mean:\n* [[A]]", "en", PageKind.DISAMBIGUATION),
         ("Holt", "A holt is a den. The word may refer to:\n* a burrow", "en", PageKind.ARTICLE),
         ("List of otters", "* [[A]]", "en", PageKind.LIST),
         ("Listeria", "A germ.", "en", PageKind.ARTICLE),

@@ -13,7 +13,7 @@ from boun_ti.linking.aliases import learnt_candidates
 from boun_ti.linking.candidates import Candidates, listed_candidates
 from boun_ti.linking.model import Floats, Integers, Model, Signals, SignalTable
 from boun_ti.linking.pool import Pool
-from boun_ti.linking.shapes import Form, forms_of
+from boun_ti.linking.shapes import NO_WORD, Form, forms_of
 from boun_ti.linking.signals.context import CoherenceSignals, ContextSignals, NeighbourSignals
 from boun_ti.linking.signals.names import NameSignals, UsageSignals
 from boun_ti.linking.signals.senses import SenseSignals
@@ -95,7 +95,7 @@ class Linker:
 
         unlinked = np.flatnonzero((rows < 0) & (forms_of(usages["shape"]) == Form.PLAIN))
         as_names = self.model["naming"].chances(self.naming(unlinked), self.pool.threads)
-        unknown = find_unknown_names(self.pool.mentions, rows >= 0, unlinked, as_names)
+        unknown = find_unknown_names(self.pool.mentions, rows >= 0, unlinked, as_names, self.names.wiki_endings)
         targets = np.where(rows >= 0, np.append(last.candidates.articles, -1)[rows], -1 - unknown.names)
         return Meanings(targets, np.where(rows >= 0, best, unknown.confidences), rows)
 
@@ -119,11 +119,15 @@ class Linker:
         return chances * np.sqrt(self.pool.mentions.name_voices[candidates.names]) >= least
 
     def _with_signs(self, last: Round, usages: Integers, chances: Floats) -> Floats:
-        """Apply what a sign settles. The labels hold too few to learn it from."""
+        """Apply what a sign or a year settles. The labels hold too few to learn it from."""
         mentions, candidates = self.pool.mentions, last.candidates
         # A cashtag is short for a company or a coin: $CAT is not the animal.
         rows = np.flatnonzero(forms_of(mentions.usages["shape"])[usages] == Form.CASHTAG)
         chances[rows] *= (last.signals.values("proper", rows) > 0.5) & (candidates.kinds[rows] & Kind.TITLE == 0)
+        # "The 2012 final" is no other year's, whenever it is posted.
+        rows = np.flatnonzero(mentions.usages["year"][usages] != NO_WORD)
+        titled = self.pool.index.names.article_facts(candidates.articles[rows])["title_year"]
+        chances[rows] *= ~(np.abs(titled - mentions.years_of(usages[rows])) > 0)
         # C# and C++ are surely names, so only the choice among their senses is open.
         rows = np.flatnonzero(mentions.are_signed[candidates.names])
         chances[rows] /= np.bincount(usages[rows], chances[rows])[usages[rows]] + SIGNED_DOUBT

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from boun_ti import _core
 from boun_ti.index.reader import StoredIndex
-from boun_ti.linking.reading import Reading, Words
+from boun_ti.linking.reading import YEAR_DIGITS, Reading, Words
 from boun_ti.linking.shapes import Trait
 from boun_ti.text.ragged import Offsets, take_rows
 from boun_ti.text.sparse import SparseRows
@@ -22,6 +22,7 @@ Records = NDArray[Any]
 
 # A name's context is the posts of this many of its voices.
 MOST_WITNESSES = 150
+FIRST_YEAR, LAST_YEAR = 1800, 2100
 TAG_SHIFT, _TAG_WEIGHTS = 30, np.array([1, 0.5, 0.125], np.float32)
 
 
@@ -90,6 +91,12 @@ class Mentions:
         names, alone = np.full(len(self.words.ids), -1), np.flatnonzero(self.lengths == 1)
         names[self.name_words[self.name_offsets[alone]]] = alone
         return names
+
+    def years_of(self, usages: NDArray[np.int64]) -> NDArray[np.float64]:
+        """Return the number beside each of some usages that have one, or NaN if it can be no year."""
+        digits = self.words.strings.take(self.usages["year"][usages]).data.reshape(-1, YEAR_DIGITS) - ord("0")
+        numbers = digits @ 10 ** np.arange(YEAR_DIGITS)[::-1]
+        return np.where((numbers > FIRST_YEAR) & (numbers < LAST_YEAR), numbers, np.nan)
 
     def spell(self, names: NDArray[np.int64]) -> Strings:
         """Return each name's words, folded, with a space between each two."""

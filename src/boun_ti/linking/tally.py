@@ -82,12 +82,15 @@ class Tally:
 
     @cached_property
     def _voices(self) -> tuple[Integers, Offsets]:
-        """The first wording of each voice of each set."""
+        """The commonest wording of each voice of each set. Near copies can name different things."""
         distinct, places = self._numbered
         pairs = np.sort(row_of_each(self.sets.offsets) << 32 | places)
+        firsts = np.flatnonzero(np.diff(pairs, prepend=-1))
+        pairs, copies = pairs[firsts], np.diff(firsts, append=len(pairs))
         sets, wordings = pairs >> 32, pairs & 0xFFFFFFFF
         is_first = (np.diff(self.links.voices[distinct[wordings]], prepend=-1) != 0) | (np.diff(sets, prepend=-1) != 0)
-        return wordings[is_first], offsets_of(is_first)[self.sets.offsets]
+        best = row_maxima(copies << 32 | ~wordings & 0xFFFFFFFF, np.append(np.flatnonzero(is_first), len(pairs)))
+        return ~best & 0xFFFFFFFF, offsets_of(np.bincount(sets[is_first], minlength=len(self.sets)))
 
 
 def counts_of(rows: SparseRows, sets: Integers, targets: Integers, threads: int | None) -> Integers:

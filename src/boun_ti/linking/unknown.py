@@ -12,6 +12,8 @@ from boun_ti.linking.shapes import Form, Setting, forms_of
 LEAST_CONFIDENCE = 0.5
 # A last word stands for the full name that at least this share of its voices spell out.
 SPELT_OUT = 0.15
+# A word that ends a phrase this seldom in the wiki is an adjective, whatever its capital.
+LEAST_ENDINGS = 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +25,7 @@ class UnknownNames:
 
 
 def find_unknown_names(
-    mentions: Mentions, is_linked: NDArray[np.bool_], judged: Integers, chances: Floats
+    mentions: Mentions, is_linked: NDArray[np.bool_], judged: Integers, chances: Floats, endings: Floats
 ) -> UnknownNames:
     """Pool the `chances` of the `judged` usages, so that a name also counts in small letters and as a hashtag."""
     names, voices, count = mentions.usage_names, mentions.usages["voices"].astype(np.float64), len(mentions.names)
@@ -34,6 +36,7 @@ def find_unknown_names(
     )
     # What is mostly linked has an article, though some of its usages fell short.
     pooled[(pooled < LEAST_CONFIDENCE) | (2 * np.bincount(names, voices * is_linked, count) > mentions.name_voices)] = 0
+    pooled[(mentions.lengths == 1) & (endings < LEAST_ENDINGS)] = 0
 
     full = np.flatnonzero((pooled > 0) & (mentions.lengths == 2))
     full = full[np.argsort(mentions.name_voices[full], kind="stable")]

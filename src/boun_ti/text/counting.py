@@ -9,7 +9,7 @@ from boun_ti.text.counts import Counts
 from boun_ti.text.jit import inlined, kernel, read_only
 from boun_ti.text.ragged import Offsets
 from boun_ti.text.strings import Strings
-from boun_ti.text.tokens import AFTER_BREAK, MENTION, UNCOUNTED, Tokens
+from boun_ti.text.tokens import AFTER_BREAK, MENTION, SIGN, UNCOUNTED, Tokens
 from boun_ti.text.vocabulary import hash_strings
 
 Ids = NDArray[np.uint32]
@@ -88,7 +88,7 @@ def _fingerprint(
             term, flag = ids[np.uint64(at)], flags[np.uint64(at)]
             wording = _mixed(wording, hashes[term] + np.uint64(flag | AFTER_BREAK * (at == start)))
             text = _mixed(text, hashes[term])
-            voice = voice if flag & MENTION or is_number[term] else _mixed(voice, hashes[term])
+            voice = voice if flag & MENTION or is_number[term] else _mixed(voice, hashes[term] + np.uint64(flag & SIGN))
         fingerprints[0, row], fingerprints[1, row], fingerprints[2, row] = wording, text, voice
 
 

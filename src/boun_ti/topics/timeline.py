@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -37,6 +37,21 @@ from boun_ti.topics.windows import read_windows
 UNKNOWN_NAMES, LEADING_NAMES, LEADING_SHARE = 10, 4, 0.02
 
 
+class _LazyLinks:
+    """Links the posts when first called. A pickled copy links them again."""
+
+    def __init__(self, index: StoredIndex, corpus: Corpus, options: TopicOptions) -> None:
+        self._given = index, corpus, options
+        self._links: Links | None = None
+
+    def __call__(self) -> Links:
+        self._links = self._links or corrected_links(*self._given)
+        return self._links
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self._given
+
+
 @dataclass(frozen=True, eq=False)
 class RankedTimeline:
     """`ranked` has the rows of `rank_sets`, where a set is a window. `links` links the posts when first called."""
@@ -61,7 +76,7 @@ class RankedTimeline:
         baseline = (past or Baseline()) if options.standing and options.window is not None else None
         if baseline is not None:
             baseline.open(posts.plan.starts, posts.table["posts"].to_numpy())
-        links = links or cache(partial(corrected_links, index, posts.corpus, options))
+        links = links or _LazyLinks(index, posts.corpus, options)
         ranked = rank_sets(index, posts.corpus, posts, options, links, len(posts), baseline)
         return cls(index, posts, options, ranked, links)
 

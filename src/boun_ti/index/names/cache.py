@@ -23,7 +23,7 @@ def cached_names(build: Path, manifest: Manifest) -> Names:
     with suppress(OSError, ValueError, StoreError):
         CheckedFiles(folder, {}).check(json.loads((folder / CHECKSUMS).read_bytes()))
         return Names(folder, manifest.counts["articles"])
-    log.info("Working out the names of this index, once. They are kept in %s.", folder.parent)
+    log.info("Working out the names of this index. Later runs find them in %s, if it can be written.", folder.parent)
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         return _derive(build, manifest, folder)

@@ -44,7 +44,7 @@ class NameSignals(Signals):
 
     @signal
     def capitals(self) -> ArrayLike:
-        """How often the posts give it a capital in mid-sentence. All capitals, where they are rare, are only emphasis."""
+        """How often the posts give it a capital in mid-sentence. A rare use of all capitals is only emphasis."""
         capitals, upper, lower = (
             self._count((self._forms == Form.PLAIN) & (self._cases == case))
             for case in (Case.CAPITAL, Case.UPPER, Case.LOWER)

@@ -12,7 +12,7 @@ from boun_ti.topics.flags.clarity import SURE
 from boun_ti.topics.ranking.candidates import Candidates, find_candidates
 from boun_ti.topics.ranking.signals import row_signals
 
-LEAST_CONFIDENCE = 0.5
+LEAST_CONFIDENCE, IMPROBABLE = 0.5, 0.2
 # The named part of a score is a product of powers: of the confidence, the row's weight, and the odds of its order.
 WEIGHT_POWER, WEIGHT_FLOOR, ORDER_POWER = 0.5, 0.01, 0.5
 # So is the described part. Each signal has a floor, and a power from a conditional logit on the judged sets.
@@ -33,6 +33,7 @@ def list_subjects(tally: Tally, exclusion: Exclusion, model: Model) -> pl.DataFr
     (own, signals), sets, offsets = row_signals(tally, candidates), candidates.sets, candidates.offsets
     confidences = model["confidence"].chances(signals, tally.threads)
     scores = _scores(tally, candidates, signals, confidences, model["order"].scores(signals, tally.threads))
+    scores[_guesses(tally, candidates, confidences)] = 0
     is_listed = (confidences >= LEAST_CONFIDENCE) | (scores == row_maxima(scores, offsets)[sets])
     rows, larger = own.twins(SAME_SUBJECT)
     is_listed[np.where(scores[rows] > scores[larger], larger, rows)[is_listed[rows] & is_listed[larger]]] = False
@@ -71,3 +72,9 @@ def _trust(tally: Tally, candidates: Candidates, confidences: Floats) -> NDArray
     sureness = np.minimum(row_maxima(confidences, candidates.offsets).astype(np.float64) / SURE, 1)
     heaviest = row_maxima(candidates.weights, candidates.offsets)
     return sureness**2 * np.minimum((heaviest + 1) / (tally.most_unknown + 1), 1) ** 2
+
+
+def _guesses(tally: Tally, candidates: Candidates, confidences: Floats) -> NDArray[np.bool_]:
+    """Mark the improbable rows that no post names, where every voice names another."""
+    has_subject = row_maxima(candidates.voices, candidates.offsets) == tally.voices
+    return (candidates.voices == 0) & (confidences < IMPROBABLE) & has_subject[candidates.sets]

@@ -27,7 +27,8 @@ ENGLISH = Edition(
     "|mathematical disambiguation|military unit disambiguation|number disambiguation|place name disambiguation"
     "|road disambiguation|school disambiguation|species latin name disambiguation|station disambiguation",
     "* (disambiguation)",
-    "may refer to:|may also refer to:|can refer to:|may mean:|may stand for:|may refer to",
+    "may refer to:|may also refer to:|can refer to:|could refer to:|might refer to:|may refer to"
+    "|may mean:|can mean:|could mean:|might mean:|may stand for:|can stand for:|could stand for:",
     "List of *|Lists of *",
     "thumb|thumbnail|frame|framed|frameless|border|left|right|center|centre|none|baseline|middle|sub|super|top"
     "|text-top|bottom|text-bottom",
