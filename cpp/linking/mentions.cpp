@@ -95,9 +95,8 @@ std::uint16_t shape_of(Words post, std::size_t start, std::size_t end, bool is_f
   return static_cast<std::uint16_t>(form | casing << 3 | (is_broken ? kBroken : 0) | (is_foreign ? kInForeignPost : 0));
 }
 
-// The only numbers that keep a term are those of four digits.
 std::uint32_t year_beside(const Pool& pool, Words post, std::size_t start, std::size_t end) {
-  const auto is_year = [&](const Word& word) { return word.is_no_name && pool.terms[word.id] != kNoWord; };
+  const auto is_year = [&](const Word& word) { return (pool.posts.traits[word.id] & kYear) != 0; };
   if (start && !post[start].after_break && is_year(post[start - 1])) return post[start - 1].id;
   return end < post.size() && !post[end].after_break && is_year(post[end]) ? post[end].id : kNoWord;
 }

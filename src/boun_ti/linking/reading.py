@@ -50,12 +50,13 @@ class Words:
         common = np.flatnonzero((ids >= 0) & (ids < len(singulars)))
         head_hashes = hashes.copy()
         head_hashes[common] = hash_strings(index.vocabulary.strings.take(singulars[ids[common]]))
-        is_no_name = strings.are_numbers() | (lengths < 2)
+        is_number = strings.are_numbers()
+        is_no_name, is_year = is_number | (lengths < 2), is_number & (lengths == YEAR_DIGITS)
         is_no_name[wholes:] |= lengths[wholes:] < SHORTEST_PIECE
-        traits = np.append(is_no_name * np.uint8(Trait.NO_NAME), np.uint8(0))
+        traits = np.append(is_no_name * np.uint8(Trait.NO_NAME) | is_year * np.uint8(Trait.YEAR), np.uint8(0))
         function_words, their_traits = _function_words(index.language)
         traits[vocabulary.find(function_words)] |= their_traits
-        terms = np.where((ids < 0) | (is_no_name & (lengths != YEAR_DIGITS)), NO_WORD, ids).astype(np.uint32)
+        terms = np.where((ids < 0) | (is_no_name & ~is_year), NO_WORD, ids).astype(np.uint32)
         return cls(strings, ids, terms, hashes, head_hashes, traits[:-1])
 
 

@@ -43,6 +43,7 @@ class Trait(IntFlag):
     NATIVE = 2  # a function word of the index's language alone
     FOREIGN = 4  # a function word of other languages alone
     NO_NAME = 8  # a number or a single letter
+    YEAR = 16  # a number of four digits
 
 
 def forms_of(shapes: NDArray[np.uint16]) -> NDArray[np.uint16]:

@@ -109,7 +109,7 @@ class Baseline:
             leading.join(usual, "term", "left", maintain_order="left")
             .group_by("set", "article")
             .agg(
-                new=(new_posts * weight).sum() / (posts * weight).sum(),
+                new=((new_posts * weight).sum() / (posts * weight).sum()).fill_nan(0),
                 is_backed=((new_posts - chance).clip(0) / size * weight).sum() >= LEAST_NEWS,
             )
         )
