@@ -23,12 +23,11 @@ from boun_ti.text.languages import spell
 from boun_ti.topics.articles import describe_articles
 from boun_ti.topics.options import LinkOptions, TopicOptions
 from boun_ti.topics.rank import SCHEMA, rank_sets
+from boun_ti.topics.ranking.listing import IMPROBABLE
 from boun_ti.topics.themes.titles import corrected_links
 
 RANKED_AS_TOPICS = "default", "cosine"
 TOPIC_CANDIDATES = 30
-# A burst whose best title is less sure than this gets none.
-LEAST_CONFIDENCE = 0.25
 ONLINE_CANDIDATES = 10
 
 
@@ -174,7 +173,7 @@ def rank_bursts(
             top=max(TOPIC_CANDIDATES, options.top), method=method, codebook=options.codebook, threads=options.threads
         )
         ranked = rank_sets(index, corpus, [burst.posts for burst in bursts], asked, links, len(bursts))
-        ranked = ranked.filter(pl.col("confidence") >= LEAST_CONFIDENCE) if method == "default" else ranked
+        ranked = ranked.filter(pl.col("confidence") >= IMPROBABLE) if method == "default" else ranked
     ends = np.searchsorted(ranked["set"].to_numpy(), np.arange(len(bursts) + 1)).tolist()
     return [ranked[start:end] for start, end in pairwise(ends)]
 
