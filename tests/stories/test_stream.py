@@ -43,3 +43,4 @@ def test_the_command_prints_one_header(command, town, news, tmp_path):
     status, output, _ = command(*arguments, "--format", "csv")
     assert (status, output.count("window_start"), output.count(",start,")) == (0, 1, 1 + 4)
     assert "headline" in command(*arguments)[1]
+    assert "(repeat: " in command(*arguments, "--reposts", "once")[2]

@@ -12,7 +12,7 @@ import polars as pl
 
 from boun_ti.corpus.corpus import Corpus, Piece
 from boun_ti.corpus.postsets import distinct_posts
-from boun_ti.corpus.windowed import WindowedPosts, moments
+from boun_ti.corpus.windowed import REPEAT, WindowedPosts, moments
 from boun_ti.errors import InputError
 from boun_ti.index.reader import StoredIndex
 from boun_ti.linking.model import Integers
@@ -101,6 +101,9 @@ def _take_in(
     new = closed.posts
     if options.reposts == "once":
         new = new.take(distinct_posts(corpus_of(new.texts.tolist(), new.times.tolist()), np.arange(len(new))))
+        if repeats := len(closed.posts) - len(new):
+            state.account.used -= repeats
+            state.account.skipped[REPEAT] += repeats
     memory.texts += new.texts.tolist()
     memory.times += new.times.tolist()
     corpus, before = corpus_of(memory.texts, memory.times), np.array(memory.stories + [0] * len(new))

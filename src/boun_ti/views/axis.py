@@ -110,10 +110,9 @@ class TimeAxis:
 
 
 def round_step(times: NDArray[np.int64], most: int) -> int:
-    """Return the shortest round length of which these times fall in no more than `most`."""
-    times = np.sort(times)
-    fitting = (unit for unit in _UNITS.values() if np.count_nonzero(np.diff(times // unit)) < most)
-    return next(fitting, _UNITS["100y"])
+    """Return the shortest round length of which `most` cover these times, but for a few stray ones."""
+    first, last = np.quantile(times, [0.01, 0.99])
+    return next((unit for unit in _UNITS.values() if most * unit >= last - first), _UNITS["100y"])
 
 
 def instant_name(time: datetime) -> str:

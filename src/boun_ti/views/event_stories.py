@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from datetime import timedelta
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -58,6 +59,7 @@ def stories_data(found: FoundStories, texts: bool, group_names: dict[str, str]) 
     return {
         "shown": stories,
         "total": len(found),
+        "model": found.options.embeddings and Path(found.options.embeddings).name,
         "share": np.count_nonzero(found.of_posts) / max(len(found.groups.graph.messages.posts), 1),
         "axis": axis and axis.as_data(),
         "zone": zone_name(starts[0], found.options.zone) if len(starts) else None,

@@ -124,7 +124,7 @@ document.body.append(
     el(
       "div.pair",
       factsSection("account", "Account of the posts", data.account.facts, data.account.notes),
-      factsSection("method", "How this was made", data.method.facts, data.method.notes),
+      factsSection("method", "How this was made", [...data.method.facts, ...(data.stories?.model ? [["Embeddings", data.stories.model]] : [])], data.method.notes),
     ),
   ),
 );
