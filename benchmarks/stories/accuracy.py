@@ -41,8 +41,9 @@ def main() -> None:
     parser.add_argument("index", help="an index of shared/data/wikipedia/whole")
     parser.add_argument("--embeddings", metavar="MODEL", help="also run with this model")
     parser.add_argument("--bertopic", metavar="PYTHON", help="also run the peer, with a Python that has it")
+    parser.add_argument("--days", type=int, help="only this many of the first days")
     arguments = parser.parse_args()
-    index, days = boun_ti.open_index(arguments.index), judged_days()
+    index, days = boun_ti.open_index(arguments.index), judged_days()[: arguments.days]
     described_stories(index, days[0])
     show("boun-ti", days, [best_time(partial(described_stories, index, day), 1) for day in days])
     if arguments.embeddings:

@@ -46,8 +46,10 @@ def main() -> None:
     parser.add_argument("index", help="an index of shared/data/wikipedia/whole")
     index = parser.parse_args().index
     with tempfile.TemporaryDirectory() as folder:
+        write_posts(path := Path(folder, "posts.jsonl"), 5000)
+        run(path, index)  # so that no timed run compiles kernels
         for size in SIZES:
-            write_posts(path := Path(folder, "posts.jsonl"), size)
+            write_posts(path, size)
             seconds, cpu_seconds, gigabytes = run(path, index)
             report(f"{size:,} posts: time", seconds, "s", note=f"{cpu_seconds:.1f} s of CPU time")
             report(f"{size:,} posts: memory", gigabytes, "GB")
