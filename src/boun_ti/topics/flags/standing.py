@@ -24,7 +24,7 @@ LEAST_NEW = 0.25
 # It passes the standing rows if its new posts, less these standard deviations, give it this much salience.
 LEAST_NEWS, DEVIATIONS = 0.004, 1.25
 # The salience of a linked article is its share times this. The first likely rows to have come up go first.
-LINK_WEIGHT, MOST_NEWS, LIKELY = 0.5, 5, 0.6
+LINK_WEIGHT, MOST_NEWS, LIKELY = 0.5, 5, 0.65
 # These bound the memory: the periods of a stream that are remembered, and the windows that are taken from one input.
 PERIODS_REMEMBERED, WINDOWS_SAMPLED = 60, 2000
 # Whole votes add up exactly, and this many divide evenly among up to 16 equal groups.

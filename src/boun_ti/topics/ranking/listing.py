@@ -17,7 +17,7 @@ LEAST_CONFIDENCE, IMPROBABLE = 0.5, 0.2
 WEIGHT_POWER, WEIGHT_FLOOR, ORDER_POWER = 0.5, 0.01, 0.5
 # So is the described part. Each signal has a floor, and a power from a conditional logit on the judged sets.
 DESCRIBED = {"cosine_to_best": (0.3, 0.55), "opening_to_best": (0.05, 0.3), "breadth_to_best": (0.05, 1.1)}
-LEAST_TRUST = 0.3
+LEAST_TRUST = 0.15
 # A name whose title the posts' words match, and which no post was found to link, is a namesake.
 NAMESAKE_COST = 2
 # Of two rows whose openings and titles are this alike, only the better is listed.
