@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sparse/rows.hpp"
+#include "scoring/machine.hpp"
 
 namespace boun_ti::index {
 
@@ -27,7 +28,8 @@ class NameTable {
   // The keys ascend, and the number of bytes of marks is a power of two.
   NameTable(std::span<const std::uint64_t> keys, std::span<const std::uint8_t> marks);
 
-  bool has(std::uint64_t key, Mark mark) const { return marks_[key >> 2 & (marks_.size() - 1)] >> (key & 3) * 2 & mark; }
+  bool has(std::uint64_t key, Mark mark) const { return marks_of(key) >> (key & 3) * 2 & mark; }
+  void expect(std::uint64_t key) const { scoring::prefetch(&marks_of(key)); }
 
   // Returns the key's place, or -1.
   std::int64_t find(std::uint64_t key) const;
@@ -35,6 +37,8 @@ class NameTable {
   std::int64_t find_phrase(std::uint64_t key) const { return has(key, kIsName) ? find(key) : -1; }
 
  private:
+  const std::uint8_t& marks_of(std::uint64_t key) const { return marks_[key >> 2 & (marks_.size() - 1)]; }
+
   std::span<const std::uint64_t> keys_;
   std::span<const std::uint8_t> marks_;
 };

@@ -21,6 +21,7 @@ class CapitalRuns {
     const auto rows = in_parallel<std::uint64_t>(tasks.size(), workers, [&](std::size_t task, auto& found) {
       std::vector<Word> words;
       for (std::size_t post = tasks[task].begin; post < tasks[task].end; ++post) {
+        if (!has_adjacent_capitals(pool.posts, post)) continue;
         read_post(pool.posts, post, words);
         gather(pool, words, found);
       }
@@ -96,16 +97,16 @@ std::uint16_t shape_of(Words post, std::size_t start, std::size_t end, bool is_f
 }
 
 std::uint32_t year_beside(const Pool& pool, Words post, std::size_t start, std::size_t end) {
-  const auto is_year = [&](const Word& word) { return (pool.posts.traits[word.id] & kYear) != 0; };
-  if (start && !post[start].after_break && is_year(post[start - 1])) return post[start - 1].id;
-  return end < post.size() && !post[end].after_break && is_year(post[end]) ? post[end].id : kNoWord;
+  const auto is_year = [&](const Word& word) { return word.is_no_name && pool.posts.traits[word.id] & kYear; };
+  if (start && is_year(post[start - 1]) && !post[start].after_break) return post[start - 1].id;
+  return end < post.size() && is_year(post[end]) && !post[end].after_break ? post[end].id : kNoWord;
 }
 
 // Marks each span that lies within a longer one, and gives it the word beside it there.
 void mark_nested(Words post, std::span<Span> spans) {
   for (std::size_t outer = 0; outer < spans.size(); ++outer) {
+    if (spans[outer].end - spans[outer].start < 2 || spans[outer].shape & kBroken) continue;
     const Span longer = spans[outer];
-    if (longer.end - longer.start < 2 || longer.shape & kBroken) continue;
     std::size_t inner = outer;
     while (inner && spans[inner - 1].start == longer.start) --inner;
     for (; inner < spans.size() && spans[inner].start < longer.end; ++inner) {
@@ -128,13 +129,18 @@ class Matcher {
 
   void match(Words post, bool is_foreign, std::vector<Span>& spans) const {
     const std::size_t first_span = spans.size();
+    // Most pairs of words are new, and in a large table each would wait for memory in turn.
+    for (std::size_t at = 1; at < post.size(); ++at) {
+      const std::uint64_t first = extended(0, pool_.hashes[post[at - 1].id]);
+      table_.expect(extended(first, pool_.hashes[post[at].id]));
+      table_.expect(extended(first, pool_.head_hashes[post[at].id]));
+    }
     for (std::size_t start = 0; start < post.size(); ++start) {
       std::uint64_t key = 0;
       bool in_table = true, in_run = true;
       for (std::size_t end = start + 1; end <= std::min(start + index::kLongestName, post.size()); ++end) {
         const Word& last = post[end - 1];
         const bool is_single = end == start + 1;
-        if (!is_single && last.is_apart) break;
         const std::uint64_t head_key = extended(key, pool_.head_hashes[last.id]);
         key = extended(key, pool_.hashes[last.id]);
         in_run = in_run && (is_single || !last.after_break);
@@ -142,10 +148,14 @@ class Matcher {
                               (table_.find_phrase(key) >= 0 || (head_key != key && table_.find_phrase(head_key) >= 0));
         if ((is_single || is_known || (in_run && runs_.holds(key))) &&
             may_be_name(post.subspan(start, end - start), is_foreign)) {
-          spans.push_back({key, head_key, kNoWord, year_beside(pool_, post, start, end),
-                           static_cast<std::uint16_t>(start), static_cast<std::uint16_t>(end),
-                           shape_of(post, start, end, is_foreign), post[start].token, last.token, is_known});
+          Span& span = spans.emplace_back();
+          span.key = key, span.head_key = head_key, span.is_known = is_known;
+          span.neighbour = kNoWord, span.year = year_beside(pool_, post, start, end);
+          span.start = static_cast<std::uint16_t>(start), span.end = static_cast<std::uint16_t>(end);
+          span.first_token = post[start].token, span.last_token = last.token;
+          span.shape = shape_of(post, start, end, is_foreign);
         }
+        if (end == post.size() || post[end].is_apart) break;
         in_table = in_table && table_.has(key, index::kBeginsName);
         in_run = in_run && runs_.begins(key);
         if (!in_table && !in_run) break;
@@ -191,7 +201,9 @@ class Census {
         found_.usages.push_back({name_of(post, span), span.neighbour, span.year, 0, span.shape});
         usage_voices_.push_back(-1);
       }
-      found_.mentions.values.push_back({usage, span.start, span.end, span.first_token, span.last_token});
+      Mention& mention = found_.mentions.values.emplace_back();
+      mention.usage = usage, mention.start = span.start, mention.end = span.end;
+      mention.first_token = span.first_token, mention.last_token = span.last_token;
       if (std::exchange(usage_voices_[usage], voice) == voice) continue;
       ++found_.usages[usage].voices;
       const std::uint32_t name = found_.usages[usage].name;

@@ -40,6 +40,16 @@ Case case_of(std::uint8_t flags, Style style, bool is_first) {
 
 }  // namespace
 
+bool has_adjacent_capitals(const Posts& posts, std::size_t post) {
+  const Range range = posts.tokens.offsets[post];
+  const auto is_capital = [&](std::size_t at) {
+    return (posts.flags[at] & (kIsCapital | kIsMention | kIsHashtag)) == kIsCapital;
+  };
+  bool found = false;
+  for (std::size_t at = range.begin + 1; at < range.end; ++at) found |= is_capital(at - 1) & is_capital(at);
+  return found;
+}
+
 bool read_post(const Posts& posts, std::size_t post, std::vector<Word>& words) {
   const Range range = posts.tokens.offsets[post];
   const Style style = style_of(posts, range);
@@ -55,14 +65,16 @@ bool read_post(const Posts& posts, std::size_t post, std::vector<Word>& words) {
     const bool stands_apart = form == kHandle || form == kCashtag || spelling.size() > 1;
     for (std::size_t piece = 0; piece < spelling.size(); ++piece) {
       const std::uint8_t traits = checked(posts.traits, spelling[piece]);
-      words.push_back({.id = spelling[piece],
-                       .token = static_cast<std::uint16_t>(at - range.begin),
-                       .form = !piece ? form : form == kHandle ? kHandlePiece : kHashtagPiece,
-                       .casing = piece ? kUncased : case_of(flags, style, is_first),
-                       .is_stop_word = traits & kStopWord || (style.is_foreign && traits & kForeign),
-                       .is_no_name = (traits & kNoName) > 0,
-                       .after_break = !piece && flags & kAfterBreak,
-                       .is_apart = piece ? piece == 1 : stands_apart || ends_apart});
+      // Filled in place: a copy of fields just written one by one stalls the processor.
+      Word& word = words.emplace_back();
+      word.id = spelling[piece];
+      word.token = static_cast<std::uint16_t>(at - range.begin);
+      word.form = !piece ? form : form == kHandle ? kHandlePiece : kHashtagPiece;
+      word.casing = piece ? kUncased : case_of(flags, style, is_first);
+      word.is_stop_word = (traits & (style.is_foreign ? kStopWord | kForeign : +kStopWord)) > 0;
+      word.is_no_name = (traits & kNoName) > 0;
+      word.after_break = !piece && flags & kAfterBreak;
+      word.is_apart = piece ? piece == 1 : stands_apart || ends_apart;
     }
     ends_apart = stands_apart;
     is_first = is_first && form == kHandle;

@@ -30,4 +30,7 @@ struct Word {
 // Reads one post into `words`, and returns whether it is in another language than the index.
 bool read_post(const Posts& posts, std::size_t post, std::vector<Word>& words);
 
+// A quick test, which every post with a run of capitalised words passes.
+bool has_adjacent_capitals(const Posts& posts, std::size_t post);
+
 }  // namespace boun_ti::linking
