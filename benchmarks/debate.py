@@ -14,7 +14,7 @@ import numpy as np
 from benchmarks.debate_inputs import POSTS_A_WINDOW, WINDOWS, queries_of, write_debate, write_peer_index
 from benchmarks.debate_peers import Peers
 from benchmarks.debate_scoring import Scoring
-from benchmarks.debate_splicing import build_spliced
+from benchmarks.debate_splicing import SPLICED_ARTICLES, build_spliced
 from benchmarks.debate_whole import Whole, compare_opening
 from benchmarks.timing import report
 from boun_ti import _core
@@ -24,7 +24,6 @@ from boun_ti.index.reader import open_stored
 from boun_ti.progress import log
 from boun_ti.threads import thread_count
 
-SPLICED_ARTICLES = {"quick": 200_000, "million": 1_000_000, "paper": 4_300_000}
 SCORING_PARTS = "top10", "top100", "chatter", "tiny", "single", "pass"
 PARTS = "cold", "timeline", "command", *SCORING_PARTS
 TINY_WINDOWS, TINY_POSTS = 1_000, 10

@@ -30,6 +30,7 @@ START = datetime(2012, 10, 4, 1)
 
 BLOCK_ARTICLES = 1 << 18
 TERM_BYTES = 32
+LAYOUTS = "by_term", "by_article"
 
 
 def write_debate(sources: Sequence[Path], path: Path, windows: int = WINDOWS) -> Path:
@@ -57,12 +58,13 @@ def queries_of(index: StoredIndex, debate: Path, posts_a_query: int = POSTS_A_WI
     return weigh_terms(index, tokens.vocabulary, TopicOptions(method="cosine")).queries(counts)
 
 
-def write_peer_index(index: StoredIndex, folder: Path, threads: int) -> Path:
+def write_peer_index(index: StoredIndex, folder: Path, threads: int, layouts: Sequence[str] = LAYOUTS) -> Path:
     """Write the same vectors at unit length in float32, by article and by term, in equal blocks for the threads."""
     blocks = threads * -(-len(index) // (threads * BLOCK_ARTICLES))
     facts = {
         "fingerprint": index.fingerprint,
         "edges": np.linspace(0, len(index), blocks + 1).astype(int).tolist(),
+        "layouts": list(layouts),
         "terms": len(index.idf),
         "stop_words": sorted(index.language.stop_words),
     }
@@ -76,9 +78,10 @@ def write_peer_index(index: StoredIndex, folder: Path, threads: int) -> Path:
         by_article = _unit_vectors(index, first, last)
         by_term = by_article.T.tocsr()
         # Turning it back sorts each row, which makes the product read its dense side in order.
-        for layout, matrix in ("by_term", by_term), ("by_article", by_term.T.tocsr()):
+        matrices = {"by_term": by_term, "by_article": by_term.T.tocsr()}
+        for layout in layouts:
             for part in CSR_PARTS:
-                np.save(folder / f"{layout}.{number}.{part}.npy", getattr(matrix, part))
+                np.save(folder / f"{layout}.{number}.{part}.npy", getattr(matrices[layout], part))
 
     terms = np.array([term.encode() for term in index.vocabulary.strings.tolist()], f"S{TERM_BYTES}")
     order = np.argsort(terms, kind="stable")

@@ -36,7 +36,7 @@ class Scoring:
         few = queries.take(_spread(len(queries), max(2 * self.threads, len(queries) // 50)))
         lanes = queries.take(_spread(len(queries), 64))
         seconds = {
-            CSR_TIMES_DENSE: self._csr_times_dense(lanes, k) * len(queries) / len(lanes),
+            CSR_TIMES_DENSE: self.csr_times_dense(lanes, k) * len(queries) / len(lanes),
             **{peer: time * len(queries) / len(few) for peer, time in self._term_major(few, k).items()},
         }
         _compare(name, ours.seconds, seconds, at_least, f"{ours.answer.pruned} of {len(queries)} pruned")
@@ -46,7 +46,7 @@ class Scoring:
         singles = [queries.take(np.array([row])) for row in range(len(queries))]
         ours = [best_time(partial(self.top, single, 10)).seconds for single in singles]
         runs = [
-            {CSR_TIMES_DENSE: self._csr_times_dense(singles[row], 10), **self._term_major(singles[row], 10)}
+            {CSR_TIMES_DENSE: self.csr_times_dense(singles[row], 10), **self._term_major(singles[row], 10)}
             for row in _spread(len(singles), 4)
         ]
         seconds = {peer: float(np.mean([run[peer] for run in runs])) for peer in runs[0]}
@@ -91,11 +91,9 @@ class Scoring:
             timed = best_time(lambda: list(pool.map(partial(np.max, initial=0), parts)), repeats=5)
         return sum(array.size for array in arrays), timed.seconds
 
-    def _csr_times_dense(self, queries: Queries, k: int) -> float:
+    def csr_times_dense(self, queries: Queries, k: int, patience: float = 15) -> float:
         by_term = self._matrix(queries).T.toarray(order="C")
-        return self._checked(
-            partial(self.peers.warm("by_article").csr_times_dense, by_term, k), queries, k, patience=15
-        )
+        return self._checked(partial(self.peers.warm("by_article").csr_times_dense, by_term, k), queries, k, patience)
 
     def _term_major(self, queries: Queries, k: int) -> dict[str, float]:
         matrix = self._matrix(queries)

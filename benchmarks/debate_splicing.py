@@ -20,6 +20,8 @@ SECTION_SENTENCES = 12
 # Lengths are log-normal, as Wikipedia's roughly are, and give the paper's 173 distinct terms an article on average.
 MEDIAN_BYTES, SPREAD, MOST_BYTES = 1115, 1.15, 130_000
 
+SPLICED_ARTICLES = {"quick": 200_000, "million": 1_000_000, "paper": 4_300_000}
+
 
 @dataclass(frozen=True, eq=False)
 class Pool:

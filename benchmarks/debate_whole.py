@@ -44,7 +44,7 @@ class Whole:
         peers = Peers(self.peers, self.threads).warm("by_article")
         script = best_time(partial(rank_file, peers, self.debate), patience=15)
         cosine, paper, default = self.timeline("cosine"), self.timeline("paper"), self.timeline(None)
-        same = _agreement(cosine.answer, script.answer)
+        same = agreement(cosine.answer, script.answer)
         for name, ours, target in ("cosine", cosine, 7), ("the default ranking", default, 3.5):
             ratio = script.seconds / ours.seconds
             note = f"{ours.seconds:.3g} s; {script.cpu_seconds / ours.cpu_seconds:.3g} × in processor time"
@@ -94,7 +94,7 @@ def compare_opening(index: Path, sample: Path) -> None:
     report("open_index, in times of the sample's", round(large / small, 1), "×", at_most=1, note=note)
 
 
-def _agreement(ours: pl.DataFrame, theirs: pl.DataFrame) -> float:
+def agreement(ours: pl.DataFrame, theirs: pl.DataFrame) -> float:
     assert len(ours) == len(theirs)
     gap = (ours["score"] - theirs["score"]).abs().max()
     windows = pl.col("window_start").rank("dense")
