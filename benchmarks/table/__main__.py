@@ -1,6 +1,6 @@
 """Prints the speed of every door as ratios from one run: against the released version, a peer, or plainer work.
 
-Each module in `rows/` is one name for `--only`. Its `measure(bench)` yields `Ratio`s, and asserts that the answers agree.
+Each module in `rows/` is one name for `--only`. Its `measure(bench)` yields `Ratio`s, and checks the answers.
 """
 
 import argparse
