@@ -3,18 +3,21 @@
 import re
 from functools import cache
 
+import numpy as np
 import polars as pl
+
+from boun_ti.cluster import Workers
+from boun_ti.text.strings import Strings
 
 UNKNOWN = "und"
 # Twitter's marks for posts with no words, and the codes that it still uses after ISO withdrew them.
 _NO_LANGUAGE = {UNKNOWN, "zxx", "art", "qam", "qct", "qht", "qme", "qst", "na", "nan", "un"}
 _RENAMED = {"in": "id", "iw": "he", "ji": "yi", "nb": "no", "fil": "tl"}
 _NOT_WORDS = r"(?i)(?:https?://\S+|www\.\S+|^RT\b|[@#]\w+|&\w+;|[^\p{L}\p{M}'’])+"
-_STRETCHED = re.compile(r"(.)\1{2,}")
-_ENOUGH_CHARACTERS = 1_000
+_ENOUGH_CHARACTERS, _POSTS_A_STEP = 1_000, 4_096
 # How much likelier, as a logarithm, another language must be. Names alone make a few words look foreign.
 _SURE_MARGIN = 15
-_TELLING = re.compile(r"\S+ \S+ \S|[^\0-\u036f\u1e00-\u206f]")
+_TELLING = r"\S \S+ \S|[^\x00-\u036f\u1e00-\u206f]"
 
 
 def language_code(declared: str) -> str | None:
@@ -24,22 +27,39 @@ def language_code(declared: str) -> str | None:
     return None if code in _NO_LANGUAGE or len(code) not in (2, 3) else _RENAMED.get(code, code)
 
 
-def languages_of(texts: pl.Series, declared: pl.Series, wanted: list[str]) -> tuple[pl.Series, pl.Series]:
+def languages_of(
+    texts: pl.Series, declared: pl.Series, wanted: list[str], threads: int | None
+) -> tuple[pl.Series, pl.Series]:
     """Return each post's likeliest language, and whether it could be in a wanted one."""
     if not declared.has_nulls():
         return declared, declared.is_in(wanted)
-    from py3langid import rank
-
     rows = declared.is_null().arg_true()
-    words = texts.gather(rows).str.slice(0, _ENOUGH_CHARACTERS).str.replace_all(_NOT_WORDS, " ")
-    words = words.str.strip_chars().str.to_lowercase()
-    likeliest, unsure = {"": UNKNOWN}, {"": True}
-    for text in filter(None, words.unique()):
-        scores = dict(rank(_STRETCHED.sub(r"\1\1", text)))
-        likeliest[text], best = next(iter(scores.items()))
-        unsure[text] = any(best - scores.get(code, -1e9) < _SURE_MARGIN for code in wanted) or not _TELLING.search(text)
-    languages = declared.clone().scatter(rows, words.replace_strict(likeliest))
-    return languages, declared.is_in(wanted).scatter(rows, words.replace_strict(unsure))
+    guesses = _guess(texts.gather(rows), wanted, threads)
+    languages = declared.clone().scatter(rows, guesses["likeliest"])
+    return languages, declared.is_in(wanted).scatter(rows, guesses["is_possible"])
+
+
+def _guess(texts: pl.Series, wanted: list[str], threads: int | None) -> pl.DataFrame:
+    """Return each text's likeliest language, and whether a wanted one is possible."""
+    from boun_ti.posts.detection import detector
+
+    model = detector()
+    codes, columns = pl.Series(model.codes.tolist()), np.flatnonzero(np.isin(model.codes, wanted))
+
+    def guess(some: pl.DataFrame) -> pl.DataFrame:
+        words = some["text"].str.slice(0, _ENOUGH_CHARACTERS).str.replace_all(_NOT_WORDS, " ")
+        words = words.str.strip_chars().str.to_lowercase()
+        scores = model.scores(Strings.of_series(words.str.normalize("NFC")))
+        is_close = scores.max(axis=1) - scores[:, columns].max(axis=1, initial=-np.inf) < _SURE_MARGIN
+        return some.with_columns(
+            likeliest=pl.when(words == "").then(pl.lit(UNKNOWN)).otherwise(codes.gather(scores.argmax(axis=1))),
+            is_possible=pl.Series(is_close) | ~words.str.contains(_TELLING),
+        )
+
+    posts = texts.to_frame("text")
+    with Workers(threads) as workers:
+        guesses = pl.concat(workers.map(guess, posts.unique().iter_slices(_POSTS_A_STEP)))
+    return posts.join(guesses, "text", "left", maintain_order="left")
 
 
 @cache

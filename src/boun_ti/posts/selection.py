@@ -33,7 +33,8 @@ def select_posts(records: pl.DataFrame, first_row: int, options: ReadOptions, ac
         records = keep(records, _matches(records["text"], options.match), reasons.NO_MATCH, account)
     if options.languages or options.by == "language":
         wanted = [language_code(code) or code for code in options.languages]
-        languages, could_be_wanted = languages_of(records["text"], records["language"], wanted)
+        threads = getattr(options, "threads", None)  # which only the options of some commands have
+        languages, could_be_wanted = languages_of(records["text"], records["language"], wanted, threads)
         records = records.with_columns(group=languages) if options.by == "language" else records
         records = keep(records, could_be_wanted, reasons.OTHER_LANGUAGE, account) if wanted else records
     return records
