@@ -66,7 +66,7 @@ def test_many_small_files_give_the_same_articles_in_order(command, tmp_path):
         (["index", "articles.jsonl", "--out", ".", "--overwrite"], "is not an index"),
         (["index", "articles.jsonl", "--out", "wiki", "--threads", "0"], "--threads"),
         (["index", "articles.jsonl", "--out", "wiki", "--date", "2026-01-01"], "need --wiki"),
-        (["index", "articles.jsonl", "--out", "wiki", "--language", "ja"], "without spaces"),
+        (["index", "articles.jsonl", "--out", "wiki", "--language", "klingon"], "not a language code"),
         (["info", "articles.jsonl"], "articles.jsonl is not an index"),
         (["search", "otter", "--index", "wiki"], "wiki does not exist"),
     ],

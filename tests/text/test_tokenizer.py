@@ -8,7 +8,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from boun_ti.errors import InputError
 from boun_ti.text import tokenizer
 from boun_ti.text.counting import count_terms, fingerprint_texts
 from boun_ti.text.languages import language, spell
@@ -81,11 +80,6 @@ def test_counting_leaves_out_links_mentions_rt_and_stop_words():
 def test_subjects_are_neither_stop_words_nor_profanity():
     subjects = {"fire", "bill", "uk", "us", "stroke", "god", "gay", "hiv", "sex", "lesbian", "rape", "hell", "nazi"}
     assert not subjects & (ENGLISH.stop_words | ENGLISH.profanity)
-
-
-def test_a_language_without_spaces_is_refused_with_that_reason():
-    with pytest.raises(InputError, match="without spaces"):
-        language("zh-TW")
 
 
 def plain_terms(text):

@@ -213,7 +213,6 @@ def test_a_file_that_fails_its_checksum_is_never_kept(site, tmp_path):
         ("simplewiki", "20260120", "no complete dump of simplewiki from 2026-01-20. It lists: 2025-12-20, 2026-01-01"),
         ("simplewiki", "01/02/2026", "is not the date of a dump"),
         ("../wiki", None, "is not the name of a wiki"),
-        ("jawiki", None, "written without spaces"),
     ],
 )
 def test_what_cannot_be_fetched_is_explained(site, wiki, date, cause):

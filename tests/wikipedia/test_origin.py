@@ -84,11 +84,6 @@ def test_titles_become_addresses_as_mediawiki_spells_them():
     assert site.url("AC/DC: 100% é? (a&b)") == "https://en.wikipedia.org/wiki/AC/DC:_100%25_%C3%A9%3F_(a%26b)"
 
 
-def test_a_language_without_spaces_is_refused_with_that_reason(tmp_path):
-    with pytest.raises(InputError, match=r"dump\.xml.*written without spaces"):
-        plan_shards([saved(tmp_path, dump(OTTER, code="ja"))])
-
-
 def test_wikis_of_two_languages_are_not_mixed(tmp_path):
     paths = [saved(tmp_path, dump(OTTER, code=code), f"{code}.xml") for code in ["en", "it"]]
     with pytest.raises(InputError, match=r"it\.xml is itwiki, but .*en\.xml is enwiki"):
@@ -96,9 +91,15 @@ def test_wikis_of_two_languages_are_not_mixed(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "text", ["水獭是生活在河流中的哺乳动物。", "カワウソは川に住む動物です。", "นากเป็นสัตว์ที่อาศัยอยู่ในน้ำ"]
+    ("text", "code"),
+    [
+        ("水獭是生活在河流中的哺乳动物。", "zh"),
+        ("川獺は河川に生息する動物。", "ja"),
+        ("นากเป็นสัตว์ที่อาศัยอยู่ในน้ำ", "th"),
+        ("수달은 강에 사는 동물이다.", "ko"),
+    ],
 )
-def test_undeclared_text_without_spaces_is_refused_but_a_quotation_is_not(tmp_path, text):
-    with pytest.raises(InputError, match=r"dump\.xml.*written without spaces"):
-        plan_shards([saved(tmp_path, row(text=text))])
-    assert plan_shards([saved(tmp_path, row(text=f"An old book on the animals of rivers says: {text}"))])[1]
+def test_undeclared_text_is_known_by_its_script_but_not_by_a_quotation(tmp_path, text, code):
+    assert plan_shards([saved(tmp_path, row(text=text))])[0].language.code == code
+    quoting = row(text=f"An old book on all the animals that live in rivers and lakes says: {text}")
+    assert plan_shards([saved(tmp_path, quoting)])[0].language.code == "en"

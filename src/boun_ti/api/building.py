@@ -27,4 +27,4 @@ def build_index(sources: PathLike | Iterable[PathLike] = (), out: PathLike | Non
 @not_after_fork
 def build_background(posts: Any, out: PathLike, index: Index | None = None, **options: Any) -> Account:
     """Count the terms of posts on no subject, for `background=`. Words are cut as in the index's language."""
-    return write_background(posts, out, ReadOptions(**options), None if index is None else index.language)
+    return write_background(posts, out, ReadOptions(**options), None if index is None else index.stored.language)

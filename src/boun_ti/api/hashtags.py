@@ -81,5 +81,5 @@ def trending(posts: Any, index: Index | None = None, **options: Any) -> pd.DataF
 
 def read_trends(posts: Any, index: Index | None, **options: Any) -> tuple[Trends, Account]:
     asked = HashtagOptions(**options)
-    corpus = read_corpus(posts, asked, language("en" if index is None else index.language), asked.threads)
+    corpus = read_corpus(posts, asked, language("en") if index is None else index.stored.language, asked.threads)
     return find_trends(corpus, asked), corpus.account

@@ -40,11 +40,11 @@ class Background:
         return np.append(self.frequencies, 0)[self.vocabulary.find(terms)]
 
 
-def write_background(source: Any, path: PathLike, options: ReadOptions, index_language: str | None) -> Account:
+def write_background(source: Any, path: PathLike, options: ReadOptions, index_language: Language | None) -> Account:
     """Words are cut as in the index's language, or else as in the one that the posts are chosen by, or in English."""
     _check_replaceable(path)
     account = Account()
-    language = languages.language(index_language or (options.languages or ["en"])[0])
+    language = index_language or languages.language((options.languages or ["en"])[0])
     _save(_count(read_pieces(source, options, language, account), language), path)
     return account
 
@@ -84,6 +84,7 @@ def _save(background: Background, path: PathLike) -> None:
             file,
             boun_ti_background=FORMAT_VERSION,
             language=background.language.code,
+            pairs=background.language.is_paired,
             posts=background.posts,
             terms=terms.data,
             term_offsets=terms.offsets,
@@ -95,10 +96,9 @@ def background_for(language: Language, path: PathLike) -> Background:
     """Load a background to use with an index in this language."""
     background = load_background(path)
     if background.language != language:
-        raise InputError(
-            f"{path} counts words as in {background.language.code}, but the index is in {language.code}. "
-            "Make it again with --index."
-        )
+        own = background.language.code
+        cause = f"as in {own}, but the index is in {language.code}" if own != language.code else "unlike the index"
+        raise InputError(f"{path} counts words {cause}. Make it again with --index.")
     return background
 
 
@@ -123,7 +123,8 @@ def _load(path: Path, *_identity: int) -> Background:
             vocabulary = Vocabulary()
             vocabulary.add(Strings(stored["terms"], stored["term_offsets"]))
             frequencies = stored["frequencies"].reshape(len(vocabulary))
-            return Background(Language(str(stored["language"])), int(stored["posts"]), vocabulary, frequencies)
+            language = Language.stored(str(stored["language"]), bool(stored.get("pairs", False)))
+            return Background(language, int(stored["posts"]), vocabulary, frequencies)
     except (zipfile.BadZipFile, zlib.error, OSError, EOFError, LookupError, ValueError, TypeError, RuntimeError):
         raise StoreError(
             f"{path} is not a background, or is damaged. Make one with: boun-ti background POSTS --out FILE"

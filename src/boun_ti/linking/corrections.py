@@ -60,9 +60,9 @@ def correct(links: Links, corrections: Corrections) -> None:
 
 
 def _keys(links: Links, names: list[str]) -> list[np.uint64]:
-    from boun_ti.text.tokenizer import tokenize
+    from boun_ti.text.tokenizer import units_of
 
-    tokens = tokenize(Strings.of(names), links.index.language)
+    tokens = units_of(Strings.of(names), links.index.language)
     return list(phrase_keys(hash_strings(tokens.vocabulary.strings)[tokens.ids], tokens.offsets))
 
 

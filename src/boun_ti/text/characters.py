@@ -14,8 +14,18 @@ from boun_ti.text.languages import Language
 UNKNOWN, LETTER, CAPITAL_LETTER, MARK, IGNORED, SPACE, HYPHEN, BREAK = range(8)
 APOSTROPHE, DOT, HASH, AT, UNDERSCORE, ELLIPSIS, EMOJI_STYLE = range(8, 15)
 
-# An entry is kind | length << 4 | start << 8, where the last two place the folded bytes.
-KIND_BITS, LENGTH_SHIFT, START_SHIFT = 15, 4, 8
+# How a letter of a script without spaces joins its neighbours. A unit is a letter with all that is attached to it.
+SPACED = 0
+ALONE = 1  # a Chinese character, a Korean syllable, or a Thai consonant
+LEADING = 2  # a vowel that is written before its consonant
+HIRAGANA = 3  # as ALONE, but it forms no pair with a Chinese character
+KATAKANA = 4  # a run of it is a word
+TRAILING = 5
+STACKING = 6  # a mark that puts the next consonant under its own
+
+# An entry is kind | length << 4 | start << 8 | joining << 29, where length and start place the folded bytes.
+KIND_BITS, LENGTH_SHIFT, START_SHIFT, JOINING_SHIFT = 15, 4, 8, 29
+FOLDED_BYTES = 1 << JOINING_SHIFT - START_SHIFT
 CODE_POINTS = 0x110000
 PAGE_SHIFT = 7
 MOST_GROWTH = 3  # a character's folded bytes are at most this many times its own
@@ -34,6 +44,18 @@ SIGNS = {
     "\u2139": BREAK,  # the information sign is a letter to Unicode, and an emoji to everyone else
     "\ufe0f": EMOJI_STYLE,
 }
+# Dots part a foreign name, and Tibetan's syllables. Khmer writers may put an unseen space between words.
+UNSPACED_SIGNS = {**dict.fromkeys("·•‧・･＝゠་", SPACE), "\u200b": IGNORED}
+# By Unicode's name of the character that a letter folds to. The first that fits counts.
+_JOININGS = (
+    (STACKING, "KHMER SIGN COENG|MYANMAR SIGN VIRAMA"),
+    (LEADING, "(THAI CHARACTER SARA|LAO VOWEL SIGN) (E|AE|EI|O|AI|AY|AI MAI\\w+)$"),
+    (TRAILING, "THAI CHARACTER (SARA|NIKHAHIT|LAKKHANGYAO)|LAO (VOWEL|SEMIVOWEL|NIGGAHITA)|HANGUL J[OU]NGSEONG"),
+    (TRAILING, "(COMBINING )?KATAKANA-HIRAGANA|HIRAGANA LETTER SMALL|(HIRA|KATA)[GK]ANA .*ITERATION"),
+    (HIRAGANA, "HIRAGANA"),
+    (KATAKANA, "KATAKANA"),
+    (ALONE, "CJK|IDEOGRAPHIC|HANGUL|THAI CHARACTER|LAO|KHMER|MYANMAR"),
+)
 _ORNAMENTAL = re.compile(r"(?:NEGATIVE )?(?:CIRCLED|SQUARED) LATIN \w+ LETTER (\w)|LATIN LETTER SMALL CAPITAL (\w)")
 
 
@@ -42,7 +64,7 @@ class Characters:
 
     def __init__(self, language: Language) -> None:
         self.entries = np.zeros(CODE_POINTS, np.uint32)
-        self.folded = np.zeros(1 << 21, np.uint8)
+        self.folded = np.zeros(FOLDED_BYTES, np.uint8)
         self._language = language
         self._used = 0
         self._lock = threading.Lock()
@@ -59,14 +81,23 @@ class Characters:
         kind, folded = _classify(character, self._language)
         start, self._used = self._used, self._used + len(folded)
         self.folded.data[start : self._used] = folded
-        return kind | len(folded) << LENGTH_SHIFT | start << START_SHIFT
+        joining = _joining(folded.decode()[0]) if folded and self._language.is_paired else SPACED
+        return kind | len(folded) << LENGTH_SHIFT | start << START_SHIFT | joining << JOINING_SHIFT
+
+
+def _joining(character: str) -> int:
+    name, category = unicodedata.name(character, "CJK"), unicodedata.category(character)
+    joining = next((joining for joining, names in _JOININGS if re.match(names, name)), SPACED)
+    return SPACED if category == "Nd" else TRAILING if joining == ALONE and category[0] == "M" else joining
 
 
 def _classify(character: str, language: Language) -> tuple[int, bytes]:
+    if language.is_paired and character in UNSPACED_SIGNS:
+        return UNSPACED_SIGNS[character], b""
     if character in SIGNS:
         return SIGNS[character], b""
     # Some alphabets have small capitals as letters of their own, but none of a language that has a word list here.
-    if (ornamental := _ORNAMENTAL.fullmatch(unicodedata.name(character, ""))) and len(language.stop_words) > 1:
+    if (ornamental := _ORNAMENTAL.fullmatch(unicodedata.name(character, ""))) and language.is_listed:
         return LETTER, (ornamental[1] or ornamental[2]).lower().encode()
     category = unicodedata.category(character)
     if category == "Cf" or "\ufe00" <= character <= "\ufe0f":

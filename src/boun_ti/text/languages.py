@@ -1,11 +1,12 @@
-"""What differs between languages: stop words, stems, case, accents and apostrophes."""
+"""What differs between languages: stop words, stems, case, accents, apostrophes and spaces."""
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
+from typing import Any
 
 from boun_ti.errors import InputError
 
@@ -36,13 +37,31 @@ OPTIONAL_MARKS = {
     "tr": frozenset(CIRCUMFLEX),
 }
 TURKIC = {"tr", "az", "crh", "gag"}
-WITHOUT_SPACES = {"bo", "dz", "gan", "ja", "km", "lo", "lzh", "mnw", "my", "shn", "th", "wuu", "yue", "zh"}
+CHINESE = {"gan", "lzh", "wuu", "yue", "zh"}
+# Korean has spaces, but none before a particle or within a compound.
+WITHOUT_SPACES = CHINESE | {"bo", "dz", "ja", "km", "ko", "lo", "mnw", "my", "shn", "th"}
 SAME_LANGUAGE = {"simple": "en", "nb": "no", "nn": "no"}
 
 
 @dataclass(frozen=True)
 class Language:
     code: str
+    whole_words: bool = False  # as format 1 of indexes and backgrounds has Korean
+    # For a language with no list, as its index found them.
+    function_words: frozenset[str] = field(default=frozenset(), compare=False)
+
+    @classmethod
+    def stored(cls, code: str, is_paired: bool, function_words: frozenset[str] = frozenset()) -> "Language":
+        return cls(code, code in WITHOUT_SPACES and not is_paired, function_words)
+
+    @property
+    def is_paired(self) -> bool:
+        """Whether its script is cut into characters, each of which is a term together with the next."""
+        return self.code in WITHOUT_SPACES and not self.whole_words
+
+    @property
+    def is_listed(self) -> bool:
+        return bool(_word_list(self, "stop"))
 
     @property
     def apostrophe(self) -> Apostrophe:
@@ -50,22 +69,24 @@ class Language:
             return Apostrophe.STARTS_SUFFIX
         return Apostrophe.ENGLISH if self.code == "en" else Apostrophe.SPLITS
 
-    @property
+    @cached_property
     def stop_words(self) -> frozenset[str]:
-        """Function words and RT, folded. A language with no list leans on idf alone."""
-        return _word_list(self, "stop") | {"rt"}
+        """Function words and RT, folded."""
+        return _word_list(self, "stop") | self.function_words | {"rt"}
 
     @property
     def profanity(self) -> frozenset[str]:
         return _word_list(self, "profanity")
 
     def fold(self, text: str) -> str:
-        """Return the spelling that terms have: without case or optional marks, and decomposed."""
+        """Return the spelling that terms have: without case or optional marks, decomposed, and simplified."""
         if self.code in TURKIC:
             text = text.replace("I", "ı").replace("İ", "i")
         else:
             text = text.replace("ı", "i").replace("İ", "i")
         folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
+        if self.code in CHINESE:
+            folded = "".join(map(_simplified, folded))
         optional = OPTIONAL_MARKS.get(self.code, frozenset())
         return "".join(character for character in folded if character not in optional)
 
@@ -91,8 +112,6 @@ def language(code: str) -> Language:
     base = SAME_LANGUAGE.get(base, base)
     if not re.fullmatch("[a-z]{2,3}", base):
         raise InputError(f"{code!r} is not a language code. Give one such as en, it or tr.")
-    if base in WITHOUT_SPACES:
-        raise InputError(f"the language {code!r} is written without spaces, and boun-ti cannot split it into words.")
     return Language(base)
 
 
@@ -100,6 +119,20 @@ def listed_languages() -> list[Language]:
     """Return the languages that have a list of stop words."""
     names = sorted(path.name for path in (files("boun_ti.text") / "words").iterdir())
     return [Language(name.removesuffix(".stop.txt")) for name in names if name.endswith(".stop.txt")]
+
+
+@cache
+def _simplified(character: str) -> str:
+    """One at a time, so that a character folds alike in every word."""
+    taiwan, hong_kong = _simplifiers()
+    return hong_kong.convert(taiwan.convert(character))
+
+
+@cache
+def _simplifiers() -> tuple[Any, Any]:
+    from opencc import OpenCC
+
+    return OpenCC("tw2s"), OpenCC("hk2s")
 
 
 @cache

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from boun_ti.text.languages import Language
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokens import HASHTAG, MENTION, SIGN, STOP, UPPER, Tokens
-from boun_ti.text.vocabulary import Vocabulary
+from boun_ti.text.vocabulary import Vocabulary, hash_strings
 
 SPANS = pl.Schema(dict.fromkeys(("row", "first_token", "last_token", "phrase"), pl.Int64))
 
@@ -29,9 +29,10 @@ class Phrases:
     """
 
     def __init__(self, typed: Sequence[str], language: Language, vocabulary: Vocabulary, as_names: bool = False):
-        from boun_ti.text.tokenizer import tokenize
+        from boun_ti.text.tokenizer import units_of, words_of
 
-        self._vocabulary, tokens = vocabulary, tokenize(Strings.of(typed), language)
+        self._vocabulary, tokens = vocabulary, units_of(Strings.of(typed), language)
+        self._first_units = hash_strings(words_of(vocabulary.strings, language)) if language.is_paired else None
         self._spellings: list[tuple[int, list[_Step]]] = []
         for number, text in enumerate(typed):
             words, flags = tokens.terms(number), tokens.flags[tokens.offsets[number] : tokens.offsets[number + 1]]
@@ -40,10 +41,11 @@ class Phrases:
             if as_names and (flags & (STOP | UPPER) == STOP).all():
                 continue
             steps = [
-                _Step(self._terms(word, is_open and place == len(words) - 1), needed[place])
+                _Step(self._terms(word, is_open and place == len(words) - 1, needed[place]), needed[place])
                 for place, word in enumerate(words)
             ]
-            joined = [_Step(self._terms("".join(words), is_open), HASHTAG * as_names)] * (len(words) > 1)
+            as_tag = HASHTAG * (as_names or language.is_paired)
+            joined = [_Step(self._terms("".join(words), is_open, as_tag), as_tag)] * (len(words) > 1)
             self._spellings += [
                 (number, way) for way in (steps, joined) if way and all(len(step.terms) for step in way)
             ]
@@ -65,8 +67,10 @@ class Phrases:
             found.append(pl.DataFrame(columns, SPANS, orient="col"))
         return pl.concat(found)
 
-    def _terms(self, word: str, is_open: bool) -> NDArray[np.int64]:
+    def _terms(self, word: str, is_open: bool, flags: int) -> NDArray[np.int64]:
         if is_open:
             return np.flatnonzero(pl.Series(self._vocabulary.strings.tolist(), dtype=pl.String).str.starts_with(word))
+        if self._first_units is not None and not flags & (HASHTAG | MENTION):
+            return np.flatnonzero(self._first_units == hash_strings(Strings.of([word])))
         found = self._vocabulary.find(Strings.of([word]))
         return found[found >= 0]

@@ -14,9 +14,15 @@ Integers = NDArray[np.int64]
 LONGEST_TERM = 240  # bytes; the rest of a longer word is left out
 LONGEST_HOST = 80
 LONGEST_ENTITY = 32
+LONGEST_TOPIC = 120
+# Until `pair_up` clears it, this flag marks a unit that forms a pair with the one before it.
+PAIRED = 1
+# What a second # does. Japanese writers chain tags as #a#b. Only in Chinese may a topic hold spaces and signs.
+NO_TOPICS, CLOSED_TOPICS, WHOLE_TOPICS = range(3)
 REPLACEMENT, MUSICAL_SHARP = 0xFFFD, 0x266F
 ENGLISH, STARTS_SUFFIX = int(Apostrophe.ENGLISH), int(Apostrophe.STARTS_SUFFIX)
 AMPERSAND, COLON, DOT, HASH, SEMICOLON, SLASH, AT, HYPHEN, LESS, GREATER, SPACE, DOLLAR, PLUS = b"&:.#;/@-<> $+"
+NEWLINE = 10
 HTTPS, HTTP, WWW, N, S, M, D, T, RE, VE, LL = (
     int.from_bytes(word) for word in b"https http www n s m d t re ve ll".split()
 )
@@ -126,6 +132,47 @@ def _english_ending(data: Bytes, at: int, end: int) -> tuple[int, int]:
     return (0 if _is_alphanumeric(_byte(data, at + 2, end)) else (first | 32) << 8 | second | 32), at + 2
 
 
+@inlined
+def _topic_end(data: Bytes, start: int, end: int) -> int:
+    """Return the place of the sign that closes Weibo's `#topic#`, or -1. Signs with no Chinese near are Twitter's."""
+    is_chinese = False
+    for at in range(start, min(end, start + LONGEST_TOPIC)):
+        if data[at] == HASH:
+            is_chinese |= 0xE4 <= _byte(data, at + 1, end) <= 0xE9
+            return at if is_chinese and at > start and data[at - 1] != SPACE else -1
+        if data[at] == NEWLINE or (data[at] == SPACE and at == start):
+            break
+        is_chinese |= 0xE4 <= data[at] <= 0xE9
+    return -1
+
+
+@inlined
+def _opens_unit(pending: int, joining: int) -> bool:
+    """Tell whether a letter starts a token, given how it joins and how the token before it ends."""
+    if joining >= kinds.TRAILING or (pending == kinds.LEADING and joining == kinds.ALONE):
+        return False
+    return not (pending == joining and (joining == kinds.SPACED or joining == kinds.KATAKANA))
+
+
+@inlined
+def _forms_pair(pending: int, joining: int) -> bool:
+    if pending == kinds.HIRAGANA or joining == kinds.HIRAGANA:
+        return pending == joining
+    return kinds.ALONE <= pending <= kinds.LEADING and kinds.ALONE <= joining <= kinds.LEADING
+
+
+@kernel
+def pair_up(units: Bytes, offsets: Integers, flags: Bytes, pairs: Bytes, pair_offsets: Integers) -> None:
+    """Write each unit together with the next, where the two form a pair."""
+    count, written = len(offsets) - 1, 0
+    pair_offsets[0] = 0
+    for token in range(count):
+        for at in range(offsets[token], offsets[token + 1 + (token + 1 < count and flags[token + 1] & PAIRED)]):
+            pairs[np.uint64(written)] = units[np.uint64(at)]
+            written += 1
+        pair_offsets[token + 1] = written
+
+
 @kernel
 def scan(
     data: Bytes,
@@ -134,6 +181,7 @@ def scan(
     folded: Bytes,
     entities: Integers,
     apostrophe: int,
+    topics: int,
     terms: Bytes,
     term_offsets: Integers,
     flags: Bytes,
@@ -153,10 +201,11 @@ def scan(
         at, end = offsets[text], offsets[text + 1]
         start, flag, began, before_symbol = written, 0, at, -1
         in_link = in_suffix = is_acronym = False
+        pending, topic_end = kinds.SPACED, -1  # how the token so far joins, and where an open topic ends
         while at <= end:
             code = _byte(data, at, end)
             kind = entries[np.uint64(code if code < 128 else 0)] & kinds.KIND_BITS
-            if kind <= kinds.CAPITAL_LETTER and not (in_link or in_suffix):
+            if kind <= kinds.CAPITAL_LETTER and not (in_link or in_suffix or pending):
                 # Nearly all text is runs of ASCII letters that end in a space.
                 began, before_symbol = at if written == start else began, -1
                 if kind == kinds.CAPITAL_LETTER:
@@ -191,23 +240,36 @@ def scan(
                 code, at = SPACE if tag_end > at else LESS, tag_end
             entry = entries[np.uint64(code)]
             kind = entry & kinds.KIND_BITS
-            length = written - start
+            joining, length, pairs = np.int64(entry >> kinds.JOINING_SHIFT), written - start, False
 
             if kind == kinds.UNKNOWN:
                 unknown_pages[code >> kinds.PAGE_SHIFT] = 1
             if in_link:
-                in_link = kind != kinds.SPACE and kind != kinds.BREAK
+                in_link = kind != kinds.SPACE and kind != kinds.BREAK and not joining
+                at = here if joining else at
                 continue
+            if here < topic_end and kind > kinds.IGNORED and topics == WHOLE_TOPICS:
+                continue
+            if (joining or pending) and kind < kinds.IGNORED:
+                is_whole = flag & HASHTAG or (flag & MENTION and pending)
+                if length and not is_whole and (joining or kind != kinds.MARK) and _opens_unit(pending, joining):
+                    at, kind, pairs = here, kinds.SPACE, _forms_pair(pending, joining)
+                elif joining == kinds.STACKING:
+                    pending = kinds.LEADING
+                elif kinds.SPACED < joining < kinds.TRAILING and not flag & HASHTAG:
+                    pending = joining
             if kind <= kinds.IGNORED:
                 if not in_suffix and (length or kind != kinds.MARK):
                     began, before_symbol = began if length else here, written if code >= 0x2460 else -1
                     if kind == kinds.CAPITAL_LETTER:
                         flag |= UPPER * (length == 2 and flag & CAPITAL > 0) if length else CAPITAL
                     for step in range(entry >> kinds.LENGTH_SHIFT & 15):
-                        terms[written] = folded[(entry >> kinds.START_SHIFT) + step]
+                        terms[written] = folded[(entry >> kinds.START_SHIFT) % kinds.FOLDED_BYTES + step]
                         written += 1
                 continue
             in_suffix = False
+            if pending and not flag & MENTION:
+                length = 0  # what follows a unit stands as if after a space
 
             if kind != kinds.SPACE:
                 following = _byte(data, at, end)
@@ -268,11 +330,14 @@ def scan(
                 count += 1
                 term_offsets[np.uint64(count)] = start = written
                 flag = 0
-            flag &= AFTER_BREAK
+            flag, pending = flag & AFTER_BREAK | PAIRED * pairs, kinds.SPACED
             if code == DOLLAR and not length and _is_letter(_byte(data, at, end)):
                 flag |= CASHTAG
-            if kind == kinds.HASH:
+            if kind == kinds.HASH and here == topic_end:
+                flag |= AFTER_BREAK
+            elif kind == kinds.HASH:
                 flag |= HASHTAG * (here != at)
+                topic_end = _topic_end(data, at, end) if topics != NO_TOPICS and here > topic_end else topic_end
             elif kind == kinds.AT and not length:
                 flag |= MENTION
             elif kind == kinds.BREAK or kind >= kinds.ELLIPSIS or (kind == kinds.DOT and not is_acronym):

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from boun_ti.text.characters import CODE_POINTS, MOST_GROWTH, PAGE_SHIFT, characters_of, entities
 from boun_ti.text.jit import read_only
-from boun_ti.text.languages import Language
-from boun_ti.text.scanner import scan
+from boun_ti.text.languages import CHINESE, Language
+from boun_ti.text.ragged import spans_of
+from boun_ti.text.scanner import CLOSED_TOPICS, NO_TOPICS, PAIRED, WHOLE_TOPICS, pair_up, scan
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokens import STOP, Tokens
 from boun_ti.text.vocabulary import Vocabulary
@@ -30,11 +31,30 @@ def locate_tokens(texts: Strings, language: Language) -> tuple[Tokens, NDArray[n
     return tokens, spans.reshape(-1, 2)[: len(tokens.ids)]
 
 
+def units_of(texts: Strings, language: Language) -> Tokens:
+    """Return the tokens of each text, with each unit of a script without spaces as a term by itself."""
+    return _tokenize(texts, language, Vocabulary(), np.empty(0, np.int64), in_pairs=False)
+
+
+def words_of(terms: Strings, language: Language) -> Strings:
+    """Return what each term stands for in a name: a pair its first unit, and any other term itself."""
+    if not language.is_paired:
+        return terms
+    units = units_of(terms, language)
+    pairs = np.flatnonzero((np.diff(units.offsets) == 2) & (terms.data.take(terms.offsets[:-1], mode="clip") > 127))
+    lengths = np.diff(terms.offsets)
+    lengths[pairs] = np.diff(units.vocabulary.strings.offsets)[units.ids[units.offsets[pairs]]]
+    places, offsets = spans_of(terms.offsets[:-1], lengths)
+    return Strings(terms.data[places], offsets)
+
+
 def _most_tokens(texts: Strings) -> int:
     return (len(texts.data) + len(texts)) // 2 + 1
 
 
-def _tokenize(texts: Strings, language: Language, vocabulary: Vocabulary, spans: NDArray[np.int64]) -> Tokens:
+def _tokenize(
+    texts: Strings, language: Language, vocabulary: Vocabulary, spans: NDArray[np.int64], in_pairs: bool = True
+) -> Tokens:
     characters = characters_of(language)
     data, offsets = read_only(texts.data), read_only(texts.offsets)
     firsts = np.searchsorted(offsets[:-1], np.arange(0, offsets[-1] + 1, BLOCK_BYTES))
@@ -47,7 +67,8 @@ def _tokenize(texts: Strings, language: Language, vocabulary: Vocabulary, spans:
     most_tokens = _most_tokens(texts)
     ids, flags = np.empty(most_tokens, np.uint32), np.empty(most_tokens, np.uint8)
     text_offsets = np.zeros(len(texts) + 1, np.int64)
-    tables = characters.entries, characters.folded, entities(), int(language.apostrophe)
+    topics = WHOLE_TOPICS if language.code in CHINESE else NO_TOPICS if language.code == "ja" else CLOSED_TOPICS
+    tables = characters.entries, characters.folded, entities(), int(language.apostrophe), topics
     done = 0
     for first, last in pairwise(edges.tolist()):
         text_ends = text_offsets[first + 1 : last + 1]
@@ -58,18 +79,29 @@ def _tokenize(texts: Strings, language: Language, vocabulary: Vocabulary, spans:
             characters.fill(np.flatnonzero(unknown_pages).tolist())
             unknown_pages[:] = 0
             count = scan(*block)
-        ids[done : done + count] = vocabulary.add(Strings(terms, term_offsets[: count + 1]))
+        cut = Strings(terms, term_offsets[: count + 1])
+        ids[done : done + count] = vocabulary.add(
+            _paired(cut, flags[done:]) if in_pairs and language.is_paired else cut
+        )
         text_ends += done
         done += count
 
     ids, flags = ids[:done], flags[:done]
-    stop_ids = vocabulary.find(_stop_words(language))
+    if language.is_paired:
+        flags &= ~np.uint8(PAIRED)
+    stop_ids = vocabulary.find(_stop_words(language.stop_words))
     stop_flags = np.zeros(len(vocabulary), np.uint8)
     stop_flags[stop_ids[stop_ids >= 0]] = STOP
     flags |= stop_flags.take(ids)
     return Tokens(vocabulary, ids, flags, text_offsets)
 
 
+def _paired(units: Strings, flags: NDArray[np.uint8]) -> Strings:
+    pairs = Strings(np.empty(2 * units.offsets[-1], np.uint8), np.empty_like(units.offsets))
+    pair_up(units.data, units.offsets, flags, pairs.data, pairs.offsets)
+    return pairs
+
+
 @cache
-def _stop_words(language: Language) -> Strings:
-    return Strings.of(sorted(language.stop_words))
+def _stop_words(words: frozenset[str]) -> Strings:
+    return Strings.of(sorted(words))

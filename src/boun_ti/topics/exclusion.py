@@ -79,6 +79,6 @@ class Exclusion:
         return {word} | {re.sub(ending, plural, word, count=1) for ending, plural in _ENGLISH_PLURALS} - _SINGULARS
 
     def _tokenize(self, texts: Strings) -> Tokens:
-        from boun_ti.text.tokenizer import tokenize
+        from boun_ti.text.tokenizer import units_of
 
-        return tokenize(texts, self._language)
+        return units_of(texts, self._language)

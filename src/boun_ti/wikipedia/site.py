@@ -36,12 +36,16 @@ class Site:
         return upper if self.capitalises and len(upper) == 1 else letter
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {"language": self.language.code, "namespaces": [list(pair) for pair in self.namespaces]}
+        fields = asdict(self) | {"language": self.language.code, "namespaces": [list(pair) for pair in self.namespaces]}
+        reading = {"pairs": self.language.is_paired, "function_words": sorted(self.language.function_words)}
+        return fields | {name: value for name, value in reading.items() if value}
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Site:
         namespaces = tuple((number, name) for number, name in fields["namespaces"])
-        typed: dict[str, Any] = {"language": Language(fields["language"]), "namespaces": namespaces}
+        fields = dict(fields)
+        reading = fields.pop("pairs", False), frozenset(fields.pop("function_words", ()))
+        typed: dict[str, Any] = {"language": Language.stored(fields["language"], *reading), "namespaces": namespaces}
         # Release 0.1.0 stored Wikipedia's address for sources that name no site, where a click gives a title away.
         host = re.match(r"https://([\w-]+)\.wikipedia\.org/", fields["article_path"])
         if host and fields["name"] != host[1].replace("-", "_") + "wiki":

@@ -14,11 +14,9 @@ from tqdm import tqdm
 
 from boun_ti.errors import DownloadError, InputError, StoreError
 from boun_ti.progress import log, progress
-from boun_ti.text.languages import language
 from boun_ti.wikipedia.client import Client, TryAgain
 from boun_ti.wikipedia.download.cache import DumpCache, part_of
 from boun_ti.wikipedia.download.releases import Release, RemoteFile, check_file_reply
-from boun_ti.wikipedia.dumps.origin import wiki_named
 
 WIKIMEDIA = "https://dumps.wikimedia.org"
 # The most that a build holds on disk, for each byte of a bzip2 dump: `python -m benchmarks.building disk`.
@@ -60,8 +58,6 @@ def _wiki_name(typed: str) -> str:
     name += "" if "wik" in name else "wiki"
     if not re.fullmatch("[a-z][a-z0-9_]{4,60}", name):
         raise InputError(f"{typed!r} is not the name of a wiki. Give one such as enwiki, simplewiki or itwiki.")
-    if known := wiki_named(name):
-        language(known.code)  # one that cannot be indexed is refused before the download
     return name
 
 

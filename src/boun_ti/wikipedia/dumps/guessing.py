@@ -9,18 +9,33 @@ from boun_ti.wikipedia.dumps.editions import EDITIONS
 _FEWEST_WORDS = 200
 _FEWEST_STOP_WORDS = 10  # distinct ones: a few can be codes or names
 _COMMONEST = 200
-# Thai, Lao, Tibetan, Burmese, Khmer, kana and Chinese characters.
-_UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]{4,}")
+_UNSPACED_SCRIPTS = {
+    "th": "\u0e00-\u0e7f",
+    "lo": "\u0e80-\u0eff",
+    "bo": "\u0f00-\u0fff",
+    "my": "\u1000-\u109f",
+    "km": "\u1780-\u17ff",
+    "ja": "\u3040-\u30ff",
+    "zh": "\u3400-\u9fff",
+    "ko": "\uac00-\ud7a3",
+}
+# Japanese has a kana to at least this many Chinese characters.
+_KANJI_TO_KANA = 5
 
 
-def lacks_spaces(text: str) -> bool:
-    """Tell whether most letters lie in runs of a script that puts no spaces between words."""
-    rest = _UNSPACED.sub("", text)
-    return len(text) - len(rest) > sum(map(str.isalpha, rest))
+def _unspaced_language(text: str) -> Language | None:
+    """Return the language of the script without spaces that most of the text's bytes are in, if there is one."""
+    letters = {code: len(re.findall(f"[{script}]", text)) for code, script in _UNSPACED_SCRIPTS.items()}
+    if 3 * sum(letters.values()) <= sum(map(str.isalpha, text)):
+        return None
+    letters["ja"] *= _KANJI_TO_KANA
+    return Language(max(letters, key=letters.__getitem__))
 
 
 def likely_language(text: str, declared: Language) -> Language:
-    """Return the declared language, unless the text is plainly in another whose stop words are known."""
+    """Return the declared language, unless the text is plainly in another whose script or stop words are known."""
+    if not declared.is_paired and (unspaced := _unspaced_language(text)):
+        return unspaced
     words = Counter(re.findall(r"\b[^\W\d_]{2,}\b", text))
     if words.total() < _FEWEST_WORDS or declared.code not in {"en", *EDITIONS}:
         return declared

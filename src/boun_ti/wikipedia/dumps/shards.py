@@ -12,7 +12,7 @@ import numpy as np
 from boun_ti.errors import InputError
 from boun_ti.files import PathLike
 from boun_ti.progress import log, progress
-from boun_ti.wikipedia.dumps.guessing import lacks_spaces, likely_language
+from boun_ti.wikipedia.dumps.guessing import likely_language
 from boun_ti.wikipedia.dumps.origin import site_of
 from boun_ti.wikipedia.dumps.records import BATCH_BYTES, Batch, read_batches
 from boun_ti.wikipedia.dumps.sources import Form, Source, find_sources
@@ -131,11 +131,6 @@ def _site(sources: list[Source], language: str | None) -> tuple[Site, set[Path]]
     if language is not None or (site.name and first.form is not Form.XML):
         return site, guests
     text = _first_text(first, site)
-    if lacks_spaces(text):
-        raise InputError(
-            f"{first.path} is in a script written without spaces, and boun-ti cannot split it into words."
-            " If most of it is not, give --language."
-        )
     if (likely := likely_language(text, site.language)) != site.language:
         log.info("%s reads as the language %r. To index it as another, give --language.", first.path, likely.code)
         site = site_of(first, likely.code)
