@@ -112,7 +112,7 @@ def print_timeline(timeline: RankedTimeline, wanted: Wanted) -> None:
         _save_plot(timeline, wanted, wanted.plot, corrected)
     print_notes(timeline.account.lines(timeline.index.language.code))
     print_notes(corrected.notes(wanted.shares) if corrected else [])
-    if bare := len(timeline.windows) - timeline.rows["window"].n_unique():
+    if "rank" in rows.columns and (bare := len(timeline.posts) - rows["window"].n_unique()):
         print_notes([f"Windows in which no article matches the posts, and that have no row: {bare:,}."])
     print_result(rows, wanted)
 

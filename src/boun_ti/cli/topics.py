@@ -57,6 +57,7 @@ def topics(posts: Any, index: Path | None, follow: bool, state: Path | None, fin
     from boun_ti.api.index import open_index
     from boun_ti.cli.results import Wanted, print_timeline
     from boun_ti.topics.options import TopicOptions
+    from boun_ti.topics.timeline import rank_timeline
 
     wanted = Wanted.take_from(given)
     options = TopicOptions(**given)
@@ -68,7 +69,7 @@ def topics(posts: Any, index: Path | None, follow: bool, state: Path | None, fin
     elif state or finish:
         raise click.UsageError("--state and --finish need --follow.")
     else:
-        print_timeline(open_index(index).timeline(posts, **vars(options)).tables, wanted)
+        print_timeline(rank_timeline(open_index(index).stored, posts, options, lazily=True), wanted)
 
 
 @click.command()

@@ -1,6 +1,6 @@
 """From a source of posts to tokenized pieces, on threads or on a cluster."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -15,6 +15,7 @@ from boun_ti.posts.batch import PostBatch
 from boun_ti.posts.options import ReadOptions
 from boun_ti.posts.reader import read_posts
 from boun_ti.posts.sources import STANDARD_INPUT, files_of
+from boun_ti.posts.texts import read_few_texts
 from boun_ti.text.languages import Language
 
 # Small enough to keep every thread busy, and large enough that merging vocabularies costs little.
@@ -25,7 +26,9 @@ def read_corpus(
     source: Any, options: ReadOptions, language: Language, threads: int | None = None, scheduler: str | None = None
 ) -> Corpus:
     account, files = Account(), files_of(source)
-    if scheduler is None:
+    if scheduler is None and (few := read_few_texts(source, options, account)) is not None:
+        pieces: Iterable[Piece] = [Piece.of(few, language)] if len(few) else []
+    elif scheduler is None:
         pieces = read_pieces(source, options, language, account, threads)
     else:
         pieces = _read_on_cluster(files, options, language, account, scheduler)

@@ -38,6 +38,15 @@ def checksum_of(path: Path) -> tuple[int, str]:
         return file.tell(), digest.hexdigest()
 
 
+def file_state(path: bytes) -> tuple[int, ...]:
+    """Return what any write to a file changes, or nothing if it is gone."""
+    try:
+        status = os.stat(path)  # noqa: PTH116 (a server does this for every file and request)
+    except OSError:
+        return ()
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
 def check_sizes(folder: Path, checksums: Checksums) -> Stamps:
     """Raise unless each file is there, whole. Return their stamps."""
     stamps = {}

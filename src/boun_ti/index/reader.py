@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from boun_ti.errors import StoreError
 from boun_ti.files import PathLike
 from boun_ti.index.arrays import load_array
-from boun_ti.index.checksums import CheckedFiles, Checksums, check_content, check_contents, check_sizes
+from boun_ti.index.checksums import CheckedFiles, Checksums, check_content, check_contents, check_sizes, file_state
 from boun_ti.index.columns import Rows
 from boun_ti.index.folder import LEASE, UNFINISHED, Lease, holds_index, index_folder
 from boun_ti.index.fulltext import FULLTEXT_CHECKSUMS, Fulltext
@@ -75,6 +75,7 @@ class StoredIndex:
         except (FileNotFoundError, NotADirectoryError) as error:
             raise StoreError(f"{self._build / LEASE} is missing. Build the index again with --overwrite.") from error
         self._checked = CheckedFiles(self._build, manifest.stamps)
+        self._passed_states: list[tuple[int, ...]] = []
         self.vectors = Vectors(self._build, len(self))
 
     def __len__(self) -> int:
@@ -146,6 +147,10 @@ class StoredIndex:
         return {**self.manifest.files, **json.loads((self._build / FULLTEXT_CHECKSUMS).read_bytes())}
 
     @cached_property
+    def _paths(self) -> list[bytes]:
+        return [bytes(self._build / name) for name in self.files]
+
+    @cached_property
     def _terms(self) -> StoredTerms:
         return StoredTerms(self._build, self.manifest.counts["stop_words"])
 
@@ -191,9 +196,12 @@ class StoredIndex:
 
     def check_unchanged(self) -> None:
         """For a program that runs long: raise while files are being written over. Deleted ones stay mapped."""
+        if (states := list(map(file_state, self._paths))) == self._passed_states:
+            return
         present = {name: checksum for name, checksum in self.files.items() if (self._build / name).exists()}
         check_sizes(self._build, present)
         self._checked.check({name: present[name] for name in self.manifest.files if name in present})
+        self._passed_states = states
 
     def verify(self) -> None:
         """Check every file's checksum. Raises StoreError at the first that is wrong."""

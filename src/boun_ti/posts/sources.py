@@ -72,9 +72,13 @@ def read_in_memory(source: Any, origin: Origin) -> Iterator[Table]:
     if isinstance(source, Mapping | bytes) or not isinstance(source, Iterable):
         kind = type(source).__name__
         raise InputError(f"Posts come as a path, a table, or an iterable of strings or dicts, not as {kind}.")
+    check_not_files(source)
+    return read_items(source, origin)
+
+
+def check_not_files(source: Any) -> None:
     if isinstance(source, list | tuple) and 2 * sum(map(_names_file, source[:20])) > len(source[:20]):
         raise InputError(f"A list of strings is texts, but {source[0]!r} names a file. Give a list of pathlib.Path.")
-    return read_items(source, origin)
 
 
 def _names_file(item: object) -> bool:

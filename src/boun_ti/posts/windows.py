@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 import numpy as np
 from numpy.typing import NDArray
 
+from boun_ti.columns import run_starts
 from boun_ti.errors import InputError
 from boun_ti.posts.batch import NO_TIME
 from boun_ti.posts.options import DAY, EPOCH, MONTH, ReadOptions
@@ -43,14 +44,14 @@ def plan_windows(times: Times, groups: NDArray[np.int32] | None, options: ReadOp
         order = order[np.argsort(groups[order], kind="stable")]
     ordered_groups = np.zeros(len(order), np.int32) if groups is None else groups[order]
     if options.window is None or not len(order):
-        first = np.flatnonzero(_differs(ordered_groups))
+        first = np.flatnonzero(run_starts(ordered_groups))
         _check_count(len(first))
         timeless = np.full(len(first), NO_TIME)
         return Windows(order, timeless, timeless, ordered_groups[first], first, np.append(first, len(order))[1:])
 
     # Posts of one group and instant share their windows, so the work is done once for each such run.
     ordered_times = times[order]
-    runs = np.flatnonzero(_differs(ordered_times) | _differs(ordered_groups))
+    runs = np.flatnonzero(run_starts(ordered_times, ordered_groups))
     run_times, run_groups = ordered_times[runs], ordered_groups[runs].astype(np.int64)
     edges = _edges(run_times, options)
     steps, remainder = divmod(options.window_length, options.step_length)
@@ -82,7 +83,7 @@ def _edges(times: Times, options: ReadOptions) -> Times:
     window, step, zone = options.window_length, options.step_length, options.zone
     # A window away, the clocks may have changed, and then the readings there are not next to those here.
     cells = [_steps_at(to_local(times + shift, zone), step) for shift in (-window, 0, window)]
-    occupied = _distinct(np.concatenate([shifted[_differs(shifted)] for shifted in cells]))
+    occupied = _distinct(np.concatenate([shifted[run_starts(shifted)] for shifted in cells]))
     reach = window // step + 2
     # Each window needs fewer than 10 edges around it, so this refuses nothing that the exact count would allow.
     readings = _reading_at(_union_of_ranges(occupied - reach, occupied + reach, 10 * MAX_WINDOWS), step)
@@ -121,13 +122,6 @@ def _check_count(count: int, limit: int = MAX_WINDOWS) -> None:
         )
 
 
-def _differs(values: NDArray[np.int64] | NDArray[np.int32]) -> NDArray[np.bool_]:
-    """Mark each value that is not the same as the one before."""
-    marks = np.ones(len(values), np.bool_)
-    marks[1:] = values[1:] != values[:-1]
-    return marks
-
-
 def _distinct(values: Times) -> Times:
     values = np.sort(values)
-    return values[_differs(values)]
+    return values[run_starts(values)]

@@ -1,6 +1,7 @@
 """Between article numbers and what users read and type."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -10,20 +11,23 @@ from boun_ti.errors import InputError
 from boun_ti.index.reader import StoredIndex
 
 LONGEST_TITLE = 255
+_FIELDS = pl.Schema({"title": pl.String, "url": pl.String, "page_id": pl.Int64, "revision_id": pl.Int64})
+
+
+def article_fields(index: StoredIndex, articles: NDArray[np.integer[Any]]) -> dict[str, list[Any]]:
+    """Return title, url, page_id and revision_id for each article. What the source did not give is None."""
+    return {
+        "title": index.titles.take(articles).tolist(),
+        "url": [index.url(article) or None for article in articles.tolist()],
+        "page_id": [page if page > 0 else None for page in index.page_ids[articles].tolist()],
+        "revision_id": [revision or None for revision in index.revision_ids[articles].tolist()],
+    }
 
 
 def describe_articles(index: StoredIndex, articles: pl.Series) -> pl.DataFrame:
-    """Return title, url, page_id and revision_id for each article. What the source did not give is null."""
+    """Return `article_fields` as a table, for any number of repeats."""
     distinct, places = np.unique(articles.to_numpy(), return_inverse=True)
-    described = pl.DataFrame(
-        [
-            pl.Series("title", index.titles.take(distinct).tolist(), pl.String),
-            pl.Series("url", [index.url(article) or None for article in distinct.tolist()], pl.String),
-            pl.Series("page_id", index.page_ids[distinct], pl.Int64).clip(0).replace(0, None),
-            pl.Series("revision_id", index.revision_ids[distinct], pl.Int64).replace(0, None),
-        ]
-    )
-    return described[places]
+    return pl.DataFrame(article_fields(index, distinct), _FIELDS)[places]
 
 
 def no_article(index: StoredIndex, title: str) -> str:

@@ -6,16 +6,17 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from boun_ti.columns import run_starts
 from boun_ti.corpus.postsets import in_batches
 from boun_ti.corpus.windowed import WindowedPosts
 from boun_ti.errors import InputError
 from boun_ti.index.reader import StoredIndex
 from boun_ti.linking.links import Links
-from boun_ti.linking.table import linked_posts, located
+from boun_ti.linking.table import link_columns, linked_posts, locate, located
 from boun_ti.linking.tally import Tally, counts_of
 from boun_ti.posts.account import Account
 from boun_ti.text.ragged import row_of_each
-from boun_ti.topics.articles import describe_articles
+from boun_ti.topics.articles import article_fields
 from boun_ti.topics.cells import place_in
 from boun_ti.topics.options import LinkOptions
 from boun_ti.topics.themes.titles import corrected_links
@@ -38,18 +39,26 @@ def link_posts(index: StoredIndex, source: Any, options: LinkOptions) -> tuple[I
 def link_rows(links: Links, posts: np.ndarray) -> Iterator[pl.DataFrame]:
     """Yield rows of (row, start, end, mention, title, url, confidence, kind), a bounded number at a time."""
     index = links.index
-    for part in linked_posts(links, posts):
-        rows = located(links, part).sort("place", "start", -pl.col("confidence"), "target")
-        rows = rows.unique(["place", "start", "target"], keep="first", maintain_order=True)
-        articles = rows["target"].clip(upper_bound=len(index) - 1)
-        is_known = rows["target"] < len(index)
-        is_name = ~is_known | pl.Series(index.names.article_facts(articles.to_numpy())["proper"] >= 0.5)
-        yield rows.select(
-            pl.Series("row", links.corpus.rows[rows["post"].to_numpy()]),
-            *("start", "end", "mention"),
-            *(pl.when(is_known).then(column) for column in describe_articles(index, articles)["title", "url"]),
-            "confidence",
-            kind=pl.when(is_name).then(pl.lit("name")).otherwise(pl.lit("concept")),
+    for rows in link_columns(links, posts):
+        starts, ends, mentions = locate(links, rows)
+        order = np.lexsort((-rows["confidence"], rows["target"], rows["place"] << 32 | starts))
+        order = order[run_starts(rows["place"][order], starts[order], rows["target"][order])]
+        order = order[np.lexsort((-rows["confidence"][order], (rows["place"] << 32 | starts)[order]))]
+        targets, places = np.unique(rows["target"][order], return_inverse=True)
+        articles = targets[targets < len(index)]
+        fields, unknown = article_fields(index, articles), len(targets) - len(articles)
+        kinds = np.where(index.names.article_facts(articles)["proper"] >= 0.5, "name", "concept").tolist()
+        meanings = {name: fields[name] + [None] * unknown for name in ("title", "url")} | {
+            "kind": kinds + ["name"] * unknown
+        }
+        title, url, kind = (pl.Series(name, values, pl.String).gather(places) for name, values in meanings.items())
+        spans = {"row": links.corpus.rows[rows["post"]], "start": starts, "end": ends}
+        yield pl.DataFrame(
+            [
+                *(pl.Series(name, values[order]) for name, values in spans.items()),
+                pl.Series("mention", mentions.take(order).tolist(), pl.String),
+                *(title, url, pl.Series("confidence", rows["confidence"][order]), kind),
+            ]
         )
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from boun_ti.columns import Columns, chosen, columns_of, places_in_runs, stacked
 from boun_ti.corpus.corpus import Corpus, PostNumbers
 from boun_ti.corpus.postsets import PostSets, in_batches
 from boun_ti.index.reader import StoredIndex
@@ -32,6 +33,7 @@ SCHEMA = pl.Schema(
         "confidence": pl.Float32,
         "supporting": pl.Int64,
         "clear": pl.Boolean,
+        "standing": pl.Boolean,
     }
 )
 # Sets are ranked at least this deep, so that --top decides neither what is clear nor what stands.
@@ -42,9 +44,9 @@ DEPTH = 10
 class Ranked:
     """One batch's rows, and what `Baseline` needs of it. The terms of the default ranking are its linked articles."""
 
-    rows: pl.DataFrame
-    shares: Callable[[], pl.DataFrame]  # set, term, share
-    leading: pl.DataFrame  # set, article, term, posts, size, weight
+    rows: Columns
+    shares: Callable[[], Columns]  # set, term, share
+    leading: Columns  # set, article, term, posts, size, weight
 
 
 def rank_sets(
@@ -56,7 +58,7 @@ def rank_sets(
     count: int | None = None,
     baseline: Baseline | None = None,
 ) -> pl.DataFrame:
-    """Return rows of SCHEMA with `standing`, by set and then in order of rank.
+    """Return rows of SCHEMA, by set and then in order of rank.
 
     The paper's methods link nothing, so their confidence and support are null. `count` is the number of sets, for
     progress. Nothing stands unless the sets are windows, which join a `baseline`.
@@ -65,19 +67,31 @@ def rank_sets(
     blocked = blocked_articles(index, options.book)
     depth = max(top, DEPTH) + len(blocked)
     rank = _by_links(links(), options, blocked) if is_default else _by_cosine(index, corpus, options, depth, blocked)
-    rows, leading, done = [SCHEMA.to_frame()], [], 0
+    parts, leading, done = [], [], 0
     with progress("Ranking", count, " windows") as bar:
         for batch in in_batches(corpus, sets):
-            ranked, renumbered = rank(batch), pl.col("set") + done
-            rows.append(ranked.rows.select(SCHEMA.names()).cast(SCHEMA).with_columns(renumbered))
+            ranked = rank(batch)
+            parts.append(_after(done, ranked.rows))
             if baseline is not None:
-                baseline.add(rows[-1].filter(place_in("set") < DEPTH), ranked.shares().with_columns(renumbered))
-                leading.append(ranked.leading.with_columns(renumbered))
+                baseline.add(_first(DEPTH, parts[-1]), _after(done, ranked.shares()))
+                leading.append(_after(done, ranked.leading))
             done += len(batch)
             bar.update(len(batch))
-    if baseline is None or not leading:
-        return pl.concat(rows).filter(place_in("set") < top).with_columns(standing=False)
-    return baseline.arrange(pl.concat(rows), pl.concat(leading), top, reorder=is_default)
+    if not parts:
+        return SCHEMA.to_frame()
+    rows = stacked(parts)
+    rows["standing"] = np.zeros(len(rows["set"]), np.bool_)
+    rows = _first(top, rows if baseline is None else baseline.arrange(rows, stacked(leading), reorder=is_default))
+    nulls = [None] * len(rows["set"])
+    return pl.DataFrame([pl.Series(name, rows.get(name, nulls), dtype) for name, dtype in SCHEMA.items()])
+
+
+def _after(sets: int, rows: Columns) -> Columns:
+    return rows | {"set": rows["set"] + sets}
+
+
+def _first(most: int, rows: Columns) -> Columns:
+    return chosen(rows, places_in_runs(rows["set"]) < most)
 
 
 def _by_links(links: Links, options: TopicOptions, blocked: list[int]) -> Callable[[PostSets], Ranked]:
@@ -85,18 +99,17 @@ def _by_links(links: Links, options: TopicOptions, blocked: list[int]) -> Callab
 
     def rank(batch: PostSets) -> Ranked:
         tally = Tally(links, batch, options.threads)
-        rows = clear_by_links(
-            list_subjects(tally, exclusion, links.model).filter(~pl.col("article").is_in(blocked)), tally
-        )
+        rows = list_subjects(tally, exclusion, links.model)
+        rows = clear_by_links(chosen(rows, ~np.isin(rows["article"], blocked)) if blocked else rows, tally)
 
-        def shares() -> pl.DataFrame:
+        def shares() -> Columns:
             counted = tally.voices_by_target
             sets = row_of_each(counted.offsets)
-            every = pl.DataFrame({"set": sets, "term": counted.terms, "share": counted.weights / tally.voices[sets]})
-            return every.filter(pl.col("share") >= LEAST_SHARE, pl.col("term") < len(links.index))
+            every: Columns = {"set": sets, "term": counted.terms, "share": counted.weights / tally.voices[sets]}
+            return chosen(every, (every["share"] >= LEAST_SHARE) & (counted.terms < len(links.index)))
 
-        leading = rows.select("set", "article", term="article", posts="voices", size="size", weight=LINK_WEIGHT)
-        return Ranked(rows, shares, leading)
+        weights = np.full(len(rows["set"]), LINK_WEIGHT)
+        return Ranked(rows, shares, rows | {"term": rows["article"], "posts": rows["voices"], "weight": weights})
 
     return rank
 
@@ -111,7 +124,7 @@ def _by_cosine(
         rows = rows.filter(~pl.col("article").is_in(blocked))
         usage = Usage.of(batch.counts, weights, np.diff(batch.offsets))
         leading = usage.leading_terms(index, rows.filter(place_in("set") < DEPTH), options.threads)
-        rows = clear_by_terms(rows, leading, usage).with_columns(confidence=None, supporting=None)
-        return Ranked(rows, usage.shares, leading)
+        rows = clear_by_terms(rows, leading, usage)
+        return Ranked(columns_of(rows), lambda: columns_of(usage.shares()), columns_of(leading))
 
     return rank

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from boun_ti.columns import places_in_runs
 from boun_ti.corpus.corpus import Corpus
 from boun_ti.corpus.postsets import in_batches
 from boun_ti.corpus.windowed import WindowedPosts
@@ -22,7 +23,7 @@ from boun_ti.topics.articles import describe_articles, find_articles
 from boun_ti.topics.cells import Cells, place_in
 from boun_ti.topics.cosine.weights import weigh_terms
 from boun_ti.topics.evidence.assignments import assign_posts
-from boun_ti.topics.evidence.gathering import gather_evidence
+from boun_ti.topics.evidence.gathering import Evidence, gather_evidence
 from boun_ti.topics.evidence.support import count_support
 from boun_ti.topics.flags.standing import Baseline
 from boun_ti.topics.links import unknown_names
@@ -37,7 +38,7 @@ from boun_ti.topics.windows import read_windows
 UNKNOWN_NAMES, LEADING_NAMES, LEADING_SHARE = 10, 4, 0.02
 
 
-class _LazyLinks:
+class LazyLinks:
     """Links the posts when first called. A pickled copy links them again."""
 
     def __init__(self, index: StoredIndex, corpus: Corpus, options: TopicOptions) -> None:
@@ -54,12 +55,12 @@ class _LazyLinks:
 
 @dataclass(frozen=True, eq=False)
 class RankedTimeline:
-    """`ranked` has the rows of `rank_sets`, where a set is a window. `links` links the posts when first called."""
+    """`ranking` gives the rows of `rank_sets`, where a set is a window. `links` links the posts when first called."""
 
     index: StoredIndex
     posts: WindowedPosts
     options: TopicOptions
-    ranked: pl.DataFrame
+    ranking: Callable[[], pl.DataFrame]
     links: Callable[[], Links]
     _matches: dict[Theme, Matches] = field(default_factory=dict, init=False)
 
@@ -71,14 +72,16 @@ class RankedTimeline:
         options: TopicOptions,
         past: Baseline | None = None,
         links: Callable[[], Links] | None = None,
+        lazily: bool = False,
     ) -> RankedTimeline:
-        """Rank the windows. What stands is judged from all of them, and from a stream's `past`, which they join."""
-        baseline = (past or Baseline()) if options.standing and options.window is not None else None
-        if baseline is not None:
-            baseline.open(posts.plan.starts, posts.table["posts"].to_numpy())
-        links = links or _LazyLinks(index, posts.corpus, options)
-        ranked = rank_sets(index, posts.corpus, posts, options, links, len(posts), baseline)
-        return cls(index, posts, options, ranked, links)
+        """Rank the windows now, or `lazily` once their titles are asked for: shares need none."""
+        links = links or LazyLinks(index, posts.corpus, options)
+        ranking = partial(_rank_windows, index, posts, options, links, past)
+        return cls(index, posts, options, ranking if lazily else ranking().clone, links)
+
+    @cached_property
+    def ranked(self) -> pl.DataFrame:
+        return self.ranking()
 
     @property
     def corpus(self) -> Corpus:
@@ -95,14 +98,15 @@ class RankedTimeline:
 
     @cached_property
     def rows(self) -> pl.DataFrame:
-        ranked = self.ranked.with_columns(rank=pl.int_range(1, pl.len() + 1).over("set"))
-        articles = describe_articles(self.index, ranked["article"])
-        windows = self.posts.table[ranked["set"]]
-        return windows.with_columns(
-            *(ranked["rank"], articles["title"], ranked["score"], *articles.drop("title")),
-            *ranked["standing", "clear", "confidence"],
-            share=ranked["supporting"] / windows["posts"],
+        ranked, sets = self.ranked, self.ranked["set"].to_numpy()
+        title, *addresses = describe_articles(self.index, ranked["article"])
+        windows = self.posts.table[sets]
+        rank, share = (
+            pl.Series("rank", places_in_runs(sets) + 1),
+            (ranked["supporting"] / windows["posts"]).alias("share"),
         )
+        flags = map(ranked.get_column, ("standing", "clear", "confidence"))
+        return windows.hstack([rank, title, ranked["score"], *addresses, *flags, share])
 
     def posts_of(self, window: int) -> NDArray[np.int64]:
         return self.posts[window]
@@ -121,11 +125,9 @@ class RankedTimeline:
     def evidence(self, titles: str | Iterable[str]) -> pl.DataFrame:
         """Return the evidence for each title in each window, whether the window lists it or not."""
         articles = find_articles(self.index, titles)
-        return self._with_evidence(
-            self._by_title(self.index.titles.take(articles).tolist()),
-            Cells.grid(articles, len(self.posts)),
-            listed=False,
-        )
+        cells = Cells.grid(articles, len(self.posts))
+        evidence = gather_evidence(self.links(), self.posts, cells, self.options.threads, False)
+        return _with_evidence(self._by_title(self.index.titles.take(articles).tolist()), evidence)
 
     def shares(self, titles: str | Iterable[str]) -> pl.DataFrame:
         """Return how many of each window's posts support each title or theme, zeros included."""
@@ -187,14 +189,14 @@ class RankedTimeline:
         return describe_run(self.index, self.options, self.corpus.inputs, self.account, len(self.posts))
 
     @cached_property
-    def _explained(self) -> pl.DataFrame:
-        return self._with_evidence(self.rows, Cells.listed(self.ranked, len(self.posts)), listed=True)
+    def listed_evidence(self) -> Evidence:
+        """The evidence for each of the ranked rows."""
+        cells = Cells.listed(self.ranked, len(self.posts))
+        return gather_evidence(self.links(), self.posts, cells, self.options.threads, True)
 
-    def _with_evidence(self, rows: pl.DataFrame, cells: Cells, listed: bool) -> pl.DataFrame:
-        supporting, *others = gather_evidence(self.links(), self.posts, cells, self.options.threads, listed)
-        return rows.drop("share", strict=False).with_columns(
-            supporting, (supporting / rows["posts"]).alias("share"), *others
-        )
+    @cached_property
+    def _explained(self) -> pl.DataFrame:
+        return _with_evidence(self.rows, self.listed_evidence)
 
     def _by_title(self, titles: list[str]) -> pl.DataFrame:
         named = pl.DataFrame({"title": titles}, {"title": pl.String})
@@ -234,9 +236,30 @@ class RankedTimeline:
         return self._by_title(list(names)).with_columns(pl.Series(column, values[:, list(names.values())].ravel()))
 
 
+def _rank_windows(
+    index: StoredIndex, posts: WindowedPosts, options: TopicOptions, links: Callable[[], Links], past: Baseline | None
+) -> pl.DataFrame:
+    """What stands is judged from all the windows, and from a stream's `past`, which they join."""
+    baseline = (past or Baseline()) if options.standing and options.window is not None else None
+    if baseline is not None:
+        baseline.open(posts.plan.starts, posts.table["posts"].to_numpy())
+    return rank_sets(index, posts.corpus, posts, options, links, len(posts), baseline)
+
+
+def _with_evidence(rows: pl.DataFrame, evidence: Evidence) -> pl.DataFrame:
+    supporting = pl.Series("supporting", evidence.supporting)
+    return rows.drop("share", strict=False).with_columns(
+        supporting,
+        (supporting / rows["posts"]).alias("share"),
+        pl.Series("terms", evidence.terms, pl.List(pl.String)),
+        pl.Series("examples", evidence.examples, pl.List(pl.String)),
+        pl.Series("section", evidence.sections, pl.String),
+    )
+
+
 def _with_shares(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.with_columns(total=pl.col("posts"), share=pl.col("supporting") / pl.col("posts"))
 
 
-def rank_timeline(index: StoredIndex, source: Any, options: TopicOptions) -> RankedTimeline:
-    return RankedTimeline.of(index, read_windows(index, source, options), options)
+def rank_timeline(index: StoredIndex, source: Any, options: TopicOptions, lazily: bool = False) -> RankedTimeline:
+    return RankedTimeline.of(index, read_windows(index, source, options), options, lazily=lazily)

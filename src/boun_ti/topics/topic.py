@@ -5,6 +5,7 @@ from typing import Any
 
 from boun_ti.errors import InputError
 from boun_ti.index.reader import StoredIndex
+from boun_ti.topics.articles import article_fields
 from boun_ti.topics.options import TopicOptions
 from boun_ti.topics.timeline import RankedTimeline, rank_timeline
 
@@ -57,7 +58,11 @@ class Topic:
     def _gathered(self) -> dict[str, Any]:
         if isinstance(self._evidence, dict):
             return self._evidence
-        return self._evidence.explained().select(EVIDENCE).row(self.rank - 1, named=True)
+        found, row = self._evidence.listed_evidence, self.rank - 1
+        share = found.supporting[row] / len(self._evidence.posts[0])
+        return dict(
+            zip(EVIDENCE, (found.terms[row], float(share), found.examples[row], found.sections[row]), strict=True)
+        )
 
 
 _COLUMNS = [column.name for column in fields(Topic) if column.compare]
@@ -68,4 +73,9 @@ def rank_texts(index: StoredIndex, source: Any, options: TopicOptions) -> list[T
     if options.window is not None or options.by is not None:
         raise InputError("topics ranks all the posts as one set. For windows and groups, use timeline.")
     timeline = rank_timeline(index, source, options)
-    return [Topic(**row, _evidence=timeline) for row in timeline.rows.select(_COLUMNS).iter_rows(named=True)]
+    ranked = timeline.ranked
+    columns: dict[str, list[Any]] = article_fields(index, ranked["article"].to_numpy()) | {
+        "rank": list(range(1, len(ranked) + 1))
+    }
+    columns |= {name: ranked[name].to_list() for name in ("score", "clear", "confidence")}
+    return [Topic(**{name: columns[name][row] for name in _COLUMNS}, _evidence=timeline) for row in range(len(ranked))]

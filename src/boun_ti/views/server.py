@@ -102,7 +102,7 @@ def create_app(timeline: RankedTimeline, options: ServeOptions) -> Flask:
     stories, story_posts = page.find_stories(timeline), posts
     if stories is not None:
         shown = largest_stories(stories).sets
-        story_posts = WindowPosts(replace(timeline, posts=shown, ranked=timeline.ranked.clear()))
+        story_posts = WindowPosts(replace(timeline, posts=shown, ranking=timeline.ranked.clear))
 
     @lru_cache(maxsize=1)
     def event_of(current: RankedTimeline) -> Json:

@@ -1,5 +1,6 @@
 """The topics of posted texts."""
 
+from collections import UserList
 from typing import Any
 
 from boun_ti.errors import InputError
@@ -32,5 +33,5 @@ def topics_for(body: dict[str, Any], index: StoredIndex, served: TopicOptions) -
     if len(" ".join(options.keywords).split()) > _MAX_KEYWORDS:
         raise InputError(f"exclude takes at most {_MAX_KEYWORDS} words.")
     # A list would be checked for names of files, which tells a client what files there are.
-    topics = [topic.as_dict() for topic in rank_texts(index, iter(texts), options)]
+    topics = [topic.as_dict() for topic in rank_texts(index, UserList(texts), options)]
     return {"index": index.fingerprint, "method": options.method_name, "topics": topics}

@@ -26,7 +26,7 @@ def assign_posts(links: Links, posts: WindowedPosts, cells: Cells, themes: Seque
         }
     )
     supported = pl.concat(
-        located(links, part)
+        located(links, pl.DataFrame(part))
         .group_by("set", "post", "cell", maintain_order=True)
         .agg(pl.max("confidence"), words=pl.col("mention").unique(maintain_order=True))
         for part in find_support(links, posts, cells)

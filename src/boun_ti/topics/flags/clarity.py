@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from boun_ti.columns import Columns
 from boun_ti.linking.tally import Tally
 from boun_ti.topics.cosine.usage import Usage
 
@@ -17,14 +18,14 @@ USUAL_WORDS, FEWEST_WORDS = 8, 3  # in a post
 UNKNOWN_WORDS_POWER = 0.75
 
 
-def clear_by_links(listed: pl.DataFrame, tally: Tally) -> pl.DataFrame:
+def clear_by_links(listed: Columns, tally: Tally) -> Columns:
     """Add `clear`, and the `size` of its set in voices, to each of the default ranking's rows."""
-    sets, voices, sizes = listed["set"].to_numpy(), listed["voices"].to_numpy(), tally.voices
+    sets, voices, sizes = listed["set"], listed["voices"], tally.voices
     is_shared = (voices - (sizes[sets] > 2) >= LEAST_SHARE * sizes[sets]) | (voices == 0)
     unknown = tally.most_unknown[sets]
     is_aside = (unknown >= np.maximum(UNKNOWN_SHARE * sizes[sets], 2)) & (2 * voices < unknown)
-    is_subject = (listed["confidence"].to_numpy() >= SURE) & is_shared & ~is_aside
-    return listed.with_columns(clear=(np.bincount(sets, is_subject) > 0)[sets], size=sizes[sets])
+    is_subject = (listed["confidence"] >= SURE) & is_shared & ~is_aside
+    return listed | {"clear": (np.bincount(sets, is_subject) > 0)[sets], "size": sizes[sets]}
 
 
 def clear_by_terms(ranked: pl.DataFrame, terms: pl.DataFrame, usage: Usage) -> pl.DataFrame:

@@ -7,10 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
-from boun_ti.topics.cells import place_in
+from boun_ti.columns import Columns, chosen, places_among, run_starts, stacked, sums_in_runs
 
 LEAST_PERIODS = 3
 # A term's usual share is the one that it reaches in this many of the windows.
@@ -37,11 +36,12 @@ class _Stretch:
 
     periods: int
     votes: NDArray[np.int64]
-    listed: list[pl.DataFrame] = field(default_factory=list)
-    shares: list[pl.DataFrame] = field(default_factory=list)
+    listed: list[Columns] = field(default_factory=list)
+    shares: list[Columns] = field(default_factory=list)
 
-    def with_votes(self, rows: pl.DataFrame) -> pl.DataFrame:
-        return rows.with_columns(votes=self.votes[rows["set"].to_numpy()]).filter(pl.col("votes") > 0)
+    def with_votes(self, rows: Columns, *names: str) -> Columns:
+        votes = self.votes[rows["set"]]
+        return chosen({name: rows[name] for name in names} | {"votes": votes}, votes > 0)
 
 
 class Baseline:
@@ -74,56 +74,60 @@ class Baseline:
         votes = np.rint(is_sampled * parts / chances * VOTES_A_PERIOD).astype(np.int64)
         self._stretches.append(_Stretch(len(periods), votes))
 
-    def add(self, listed: pl.DataFrame, shares: pl.DataFrame) -> None:
+    def add(self, listed: Columns, shares: Columns) -> None:
         """Take in rows of (set, article) and of (set, term, share)."""
         stretch = self._stretches[-1]
-        stretch.listed.append(stretch.with_votes(listed).select("article", "votes"))
-        stretch.shares.append(stretch.with_votes(shares).select("term", "share", "votes"))
+        stretch.listed.append(stretch.with_votes(listed, "article"))
+        stretch.shares.append(stretch.with_votes(shares, "term", "share"))
 
-    def arrange(self, ranked: pl.DataFrame, leading: pl.DataFrame, top: int, reorder: bool) -> pl.DataFrame:
-        """Mark the rows that stand, and cut each set to `top`. With `reorder`, what has come up goes first."""
+    def arrange(self, ranked: Columns, leading: Columns, reorder: bool) -> Columns:
+        """Mark the rows that stand. With `reorder`, what has come up goes first, however long the list is."""
         if sum(stretch.periods for stretch in self._stretches) < LEAST_PERIODS:
-            return ranked.filter(place_in("set") < top).with_columns(standing=False)
-        votes = sum(int(stretch.votes.sum()) for stretch in self._stretches)
-        listed = pl.concat(part for stretch in self._stretches for part in stretch.listed).group_by("article").sum()
-        regulars = listed.filter(pl.col("votes") >= OFTEN_LISTED * votes)["article"]
-        rows = ranked.join(self._novelty(leading, votes), ["set", "article"], "left", maintain_order="left")
-        is_usual = (pl.col("new") < LEAST_NEW).fill_null(False)
-        rows = rows.with_columns(standing=is_usual & pl.col("article").is_in(regulars.implode()), place=place_in("set"))
-        arranged = _news_first(rows) if reorder else rows
-        return arranged.filter(place_in("set") < top).select(*ranked.columns, "standing")
+            return ranked
+        votes = int(np.concatenate([stretch.votes for stretch in self._stretches]).sum())
+        sets, articles = ranked["set"], ranked["article"]
+        rows = places_among(sets << 32 | articles, leading["set"] << 32 | leading["article"])
+        new, is_backed = _novelty(leading, self._usual_shares(leading["term"], votes), rows, len(sets))
+        has_terms = np.bincount(rows, minlength=len(sets)) > 0
+        is_regular = self._votes_for(articles) >= OFTEN_LISTED * votes
+        ranked = ranked | {"standing": has_terms & (new < LEAST_NEW) & is_regular}
+        if not reorder:
+            return ranked
+        is_news = (new >= LEAST_NEW) & is_backed & (ranked["confidence"] >= LIKELY)
+        return chosen(ranked, np.lexsort((~(is_news & (sums_in_runs(is_news, sets) <= MOST_NEWS)), sets)))
 
-    def _novelty(self, leading: pl.DataFrame, votes: int) -> pl.DataFrame:
-        """Return, for each row, the part of its weight that is `new`, and whether enough posts are behind that."""
-        shares = pl.concat(part for stretch in self._stretches for part in stretch.shares)
-        usual = (
-            shares.filter(pl.col("votes").sum().over("term") >= MOST_WINDOWS * votes)
-            .sort("share", descending=True)
-            .group_by("term")
-            .agg(pl.col("share").filter(pl.col("votes").cum_sum() >= MOST_WINDOWS * votes).first())
-        )
-        posts, size, weight = pl.col("posts"), pl.col("size"), pl.col("weight")
-        new_posts = (posts - SURGE * pl.col("share").fill_null(0) * size).clip(0)
-        chance = (posts * (1 - posts / size)).sqrt() * DEVIATIONS
-        return (
-            leading.join(usual, "term", "left", maintain_order="left")
-            .group_by("set", "article")
-            .agg(
-                new=((new_posts * weight).sum() / (posts * weight).sum()).fill_nan(0),
-                is_backed=((new_posts - chance).clip(0) / size * weight).sum() >= LEAST_NEWS,
-            )
-        )
+    def _votes_for(self, articles: NDArray[np.uint32]) -> NDArray[Any]:
+        listed = stacked([part for stretch in self._stretches for part in stretch.listed])
+        distinct, places = np.unique(articles, return_inverse=True)
+        found = places_among(distinct, listed["article"])
+        return np.bincount(found + 1, listed["votes"], len(distinct) + 1)[places + 1]
 
-
-def _plain(table: pl.DataFrame) -> Any:
-    return [(column.name, column.to_list(), str(column.dtype)) for column in table]
+    def _usual_shares(self, terms: NDArray[np.uint32], votes: int) -> NDArray[np.float64]:
+        shares = stacked([part for stretch in self._stretches for part in stretch.shares])
+        distinct, places = np.unique(terms, return_inverse=True)
+        shares = shares | {"term": places_among(distinct, shares["term"])}
+        shares = chosen(shares, shares["term"] >= 0)
+        shares = chosen(shares, np.lexsort((-shares["share"], shares["term"])))
+        reached = chosen(shares, sums_in_runs(shares["votes"], shares["term"]) >= MOST_WINDOWS * votes)
+        reached, usual = chosen(reached, run_starts(reached["term"])), np.zeros(len(distinct))
+        usual[reached["term"]] = reached["share"]
+        return usual[places]
 
 
-def _table(plain: Any) -> pl.DataFrame:
-    return pl.DataFrame([pl.Series(name, values, getattr(pl, dtype)) for name, values, dtype in plain])
+def _novelty(
+    leading: Columns, usual: NDArray[np.float64], rows: NDArray[np.int64], count: int
+) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+    """Return the part of each row's weight that is new, and whether enough posts are behind that."""
+    posts, size, weight = leading["posts"], leading["size"], leading["weight"]
+    new_posts = np.maximum(posts - SURGE * usual * size, 0)
+    backed = np.maximum(new_posts - np.sqrt(posts * (1 - posts / size)) * DEVIATIONS, 0) / size
+    new, whole, news = (np.bincount(rows, part * weight, count) for part in (new_posts, posts, backed))
+    return new / np.where(whole > 0, whole, 1), news >= LEAST_NEWS
 
 
-def _news_first(rows: pl.DataFrame) -> pl.DataFrame:
-    """Order does not depend on the length of the list, so a shorter one is the start of a longer one."""
-    news = ((pl.col("new") >= LEAST_NEW) & pl.col("is_backed") & (pl.col("confidence") >= LIKELY)).fill_null(False)
-    return rows.sort("set", ~(news & (news.cum_sum().over("set") <= MOST_NEWS)), "place")
+def _plain(table: Columns) -> Any:
+    return [(name, column.tolist(), column.dtype.name) for name, column in table.items()]
+
+
+def _table(plain: Any) -> Columns:
+    return {name: np.array(values, dtype.lower()) for name, values, dtype in plain}

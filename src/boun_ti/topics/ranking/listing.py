@@ -1,9 +1,9 @@
 """Each set's list: the candidates that are likely right, in order."""
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
+from boun_ti.columns import Columns
 from boun_ti.linking.model import Floats, Model, SignalTable
 from boun_ti.linking.tally import Tally, counts_of
 from boun_ti.text.ragged import row_maxima
@@ -24,7 +24,7 @@ NAMESAKE_COST = 2
 SAME_SUBJECT = 0.3
 
 
-def list_subjects(tally: Tally, exclusion: Exclusion, model: Model) -> pl.DataFrame:
+def list_subjects(tally: Tally, exclusion: Exclusion, model: Model) -> Columns:
     """Return rows of (set, article, score, confidence, supporting, voices), by set and then by falling score.
 
     A set in which no candidate is likely right still gets its best.
@@ -40,7 +40,7 @@ def list_subjects(tally: Tally, exclusion: Exclusion, model: Model) -> pl.DataFr
     listed = np.flatnonzero(is_listed)
     listed = listed[np.lexsort((-scores[listed], sets[listed]))]
     sets, articles = sets[listed], candidates.articles[listed]
-    columns = {
+    return {
         "set": sets,
         "article": articles.astype(np.uint32),
         "score": scores[listed],
@@ -48,7 +48,6 @@ def list_subjects(tally: Tally, exclusion: Exclusion, model: Model) -> pl.DataFr
         "supporting": counts_of(tally.posts_by_target, sets, articles, tally.threads),
         "voices": candidates.voices[listed],
     }
-    return pl.DataFrame(columns)
 
 
 def _scores(tally: Tally, candidates: Candidates, signals: SignalTable, confidences: Floats, order: Floats) -> Floats:

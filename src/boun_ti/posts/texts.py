@@ -1,0 +1,46 @@
+"""A short list of texts, read without the fixed costs of a table."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from boun_ti.posts.account import NO_TEXT, Account
+from boun_ti.posts.batch import NO_TIME, PostBatch
+from boun_ti.posts.options import ReadOptions
+from boun_ti.posts.platforms.makers import MAKERS
+from boun_ti.posts.sources import check_not_files
+from boun_ti.posts.table import SAMPLE_ROWS
+from boun_ti.text.strings import Strings
+
+_CHOOSING = ("text_column", "time_column", "match", "language", "by")
+# A maker's looks call for mending, as does a lone surrogate. Python takes these controls for spaces, unlike polars.
+_NOT_PLAIN = [
+    re.compile(pattern) for pattern in ("[\x1c-\x1f\ud800-\udfff]", *(one.looks for one in MAKERS)) if pattern
+]
+
+
+def read_few_texts(source: Any, options: ReadOptions, account: Account) -> PostBatch | None:
+    """Return what `read_posts` would, or None, with the account untouched, where that has more to decide."""
+    if not isinstance(source, Sequence) or isinstance(source, str) or len(source) > SAMPLE_ROWS:
+        return None
+    if (
+        options.needs_times
+        or options.reposts == "drop"
+        or any(getattr(options, name) is not None for name in _CHOOSING)
+    ):
+        return None
+    if {*map(type, source)} != {str}:
+        return None
+    check_not_files(source)
+    stripped = [text.strip() for text in source]
+    if any(any(map(pattern.search, (*source, *stripped))) for pattern in _NOT_PLAIN):
+        return None
+    rows = [row for row, text in enumerate(stripped) if text]
+    account.read += len(source)
+    account.used += len(rows)
+    if len(rows) < len(source):
+        account.skipped[NO_TEXT] += len(source) - len(rows)
+    texts = Strings.of(source[row].rstrip() for row in rows)
+    return PostBatch(texts, np.full(len(rows), NO_TIME), np.array(rows, np.int64), Strings.of([""] * len(rows)))
