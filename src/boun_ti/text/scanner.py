@@ -240,7 +240,8 @@ def scan(
                 code, at = SPACE if tag_end > at else LESS, tag_end
             entry = entries[np.uint64(code)]
             kind = entry & kinds.KIND_BITS
-            joining, length, pairs = np.int64(entry >> kinds.JOINING_SHIFT), written - start, False
+            joining: int = np.int64(entry >> kinds.JOINING_SHIFT)  # type: ignore[assignment]
+            length, pairs = written - start, False
 
             if kind == kinds.UNKNOWN:
                 unknown_pages[code >> kinds.PAGE_SHIFT] = 1

@@ -24,9 +24,9 @@ _KANJI_TO_KANA = 5
 
 
 def _unspaced_language(text: str) -> Language | None:
-    """Return the language of the script without spaces that most of the text's bytes are in, if there is one."""
+    """Return the language of the script without spaces that most of the text's letters are in, if there is one."""
     letters = {code: len(re.findall(f"[{script}]", text)) for code, script in _UNSPACED_SCRIPTS.items()}
-    if 3 * sum(letters.values()) <= sum(map(str.isalpha, text)):
+    if 2 * sum(letters.values()) <= sum(map(str.isalpha, text)):
         return None
     letters["ja"] *= _KANJI_TO_KANA
     return Language(max(letters, key=letters.__getitem__))
