@@ -32,13 +32,20 @@ class Workers:
 
     def __init__(self, threads: int | None = None, scheduler: str | None = None) -> None:
         self._pool = _DaskPool(scheduler) if scheduler else _ThreadPool(thread_count(threads))
-        self.is_local = not scheduler
+        self.is_local, self.size = not scheduler, self._pool.size
 
     def __enter__(self) -> Workers:
         return self
 
     def __exit__(self, *_: object) -> None:
         self._pool.close()
+
+    def submit(self, work: Callable[[Job], Any], job: Job) -> Any:
+        """Start one job. What is returned tells whether it is `done()`."""
+        return self._pool.submit(work, job)
+
+    def result(self, submitted: Any) -> Any:
+        return self._pool.result(submitted)
 
     def map(self, work: Callable[[Job], Result], jobs: Iterable[Job], ahead: int | None = None) -> Iterator[Result]:
         """Start the jobs now, keeping at most `ahead` unread results: by default, enough to busy every worker.

@@ -200,7 +200,7 @@ def test_a_killed_or_interrupted_build_goes_on(old, tmp_path, blow):
 @pytest.mark.parametrize(
     ("module", "step", "room", "shards_left"),
     [
-        (building, "digest_shards", 1000, 3),
+        (building.ShardStore, "digest", 1000, 3),
         (building, "merge", 100, 0),
         (building, "merge", 2000, 0),
         (fulltext, "_index_articles", 0, 0),

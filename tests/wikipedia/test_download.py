@@ -6,6 +6,7 @@ import random
 import shutil
 import threading
 from collections import defaultdict
+from concurrent.futures import wait
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
@@ -13,9 +14,14 @@ import pytest
 from filelock import FileLock
 
 from boun_ti.errors import DownloadError, InputError, StoreError
+from boun_ti.index import early_reading
+from boun_ti.index.build import BuildOptions, build
+from boun_ti.index.reader import open_stored
+from boun_ti.index.shard_jobs import ShardStore
 from boun_ti.wikipedia import client
 from boun_ti.wikipedia.download.fetching import fetch_dump, finish_dump
-from tests.wikipedia.dumps import dump, page
+from boun_ti.wikipedia.dumps import shards
+from tests.wikipedia.dumps import FOOTER, dump, header, page
 
 NOISE = random.Random(1).randbytes(20_000).hex()
 DUMP = bz2.compress(dump(page("Otter", "Otters swim."), page("Noise", NOISE, number=2)))
@@ -252,3 +258,75 @@ def test_retry_after_may_be_a_date(site):
 def test_one_command_goes_from_a_wikis_name_to_an_index(site, command, tmp_path):
     assert command("index", "--wiki", "simplewiki", "--mirror", site.url, "--out", tmp_path / "index")[0] == 0
     assert "Otter" in command("search", "swim", "--index", tmp_path / "index")[1]
+
+
+def long_dump(animal):
+    noise = random.Random(2)
+    pages = [page(f"{animal} {number}", noise.randbytes(3000).hex(), number=number) for number in range(1, 201)]
+    return b"".join(bz2.compress(text.encode()) for text in [header("en", "simplewiki"), *pages, FOOTER])
+
+
+@pytest.fixture
+def long_site(site, monkeypatch):
+    """Serves a dump of several shards. `readings` has the path of each shard's file, whenever one is read."""
+    monkeypatch.setattr(shards, "SHARD_BYTES", 600_000)
+    monkeypatch.setattr(early_reading, "OVERRUN_BYTES", 10_000)
+    site.readings, read, begin = [], shards.Shard.read, ShardStore.begin
+
+    def noted(shard, *arguments):
+        site.readings += [shard.source.path] * bool(shard.name)
+        return read(shard, *arguments)
+
+    def serve(content, listed):
+        files = {NAME: {"size": len(listed), "sha1": hashlib.sha1(listed).hexdigest()}}
+        site.files[STATUS] = json.dumps({"jobs": {"articlesdump": {"status": "done", "files": files}}}).encode()
+        site.files[FILE] = content
+
+    # As if the download were slower than the reading.
+    def awaited(store, *arguments):
+        wait([job := begin(store, *arguments)])
+        return job
+
+    monkeypatch.setattr(shards.Shard, "read", noted)
+    monkeypatch.setattr(ShardStore, "begin", awaited)
+    site.serve = serve
+    site.build = lambda out: open_stored(build([], out, BuildOptions(wiki="simplewiki", mirror=site.url, threads=8)))
+    return site
+
+
+@pytest.mark.parametrize("overrun", [10_000, 100])
+def test_shards_are_read_as_they_arrive_and_give_the_same_index(long_site, tmp_path, monkeypatch, caplog, overrun):
+    monkeypatch.setattr(early_reading, "OVERRUN_BYTES", overrun)
+    content = long_dump("Otter")
+    long_site.serve(content, content)
+    with caplog.at_level(logging.INFO, "boun_ti"):
+        index = long_site.build(tmp_path / "early")
+    [path] = tmp_path.rglob(NAME)
+    planned = len(shards.plan_shards([path])[1])
+    assert len(long_site.readings) - long_site.readings.count(path) == planned > 3
+    assert (path in long_site.readings) == (overrun == 100)
+    assert index.fingerprint == open_stored(build([path], tmp_path / "late", BuildOptions())).fingerprint
+    assert long_site.dump_bytes == len(content)
+    assert "unfinished build" not in caplog.text
+
+
+def test_what_was_read_from_bytes_that_fail_their_checksum_is_never_published(long_site, tmp_path):
+    true, false = long_dump("Otter"), long_dump("Heron")
+    true, false = (content.ljust(max(len(true), len(false)), b"\0") for content in (true, false))
+    long_site.serve(false, true)
+    with pytest.raises(DownloadError, match="checksum twice"):
+        long_site.build(tmp_path / "index")
+    assert list(tmp_path.glob("index/unfinished-build/shards/*"))
+    long_site.serve(true, true)
+    assert long_site.build(tmp_path / "index").titles.tolist() == [f"Otter {number}" for number in range(1, 201)]
+
+
+def test_shards_that_were_read_before_a_download_broke_are_kept(long_site, tmp_path):
+    content = long_dump("Otter")
+    long_site.serve(content, content)
+    long_site.faults[FILE] += ["flip", 403]
+    with pytest.raises(DownloadError, match="HTTP 403"):
+        long_site.build(tmp_path / "index")
+    long_site.readings.clear()
+    assert len(long_site.build(tmp_path / "index")) == 200
+    assert len(long_site.readings) == 1  # the last, which held the flipped byte

@@ -21,7 +21,7 @@ from boun_ti.index.names.source import Source
 from boun_ti.index.names.table import NAMES
 from boun_ti.index.names.writing import write_names
 from boun_ti.index.options import BuildOptions
-from boun_ti.index.shard_jobs import ShardLike, bundled, digest_shards, source_name
+from boun_ti.index.shard_jobs import ShardLike, ShardStore, bundled, source_name
 from boun_ti.progress import log
 from boun_ti.threads import thread_count
 from boun_ti.wikipedia.site import Site
@@ -50,31 +50,36 @@ def build(sources: PathLike | Iterable[PathLike], out: PathLike | None, options:
 
 
 def build_from_shards(site: Site, shards: Sequence[ShardLike], out: PathLike | None, options: BuildOptions) -> Path:
-    return _build(lambda _: (site, shards), out, options)
+    return _build(lambda *_: (site, shards), out, options)
 
 
-def _plan(paths: list[PathLike], options: BuildOptions, unfinished: Path) -> Plan:
+def _plan(paths: list[PathLike], options: BuildOptions, unfinished: Path, store: ShardStore) -> Plan:
     from boun_ti.wikipedia.dumps.shards import plan_shards
 
-    if options.wiki:
-        from boun_ti.wikipedia.download.fetching import fetch_dump
+    plan = partial(plan_shards, language=options.language, scratch=unfinished / "pieces", skip=is_index_file)
+    if not options.wiki:
+        return plan(paths)
+    from boun_ti.index.early_reading import EarlyReader
+    from boun_ti.wikipedia.download.fetching import fetch_dump
 
-        dump = fetch_dump(options.wiki, options.date, options.mirror, cache_folder("dumps"))
-        log.info("The dump is in %s. Once it is indexed, you may delete it.", dump[0].parent)
-        paths = [*dump, *paths]
-    return plan_shards(paths, options.language, unfinished / "pieces", skip=is_index_file)
+    early = EarlyReader(store, options.language)
+    dump = fetch_dump(options.wiki, options.date, options.mirror, cache_folder("dumps"), early.note)
+    log.info("The dump is in %s. Once it is indexed, you may delete it.", dump[0].parent)
+    site, shards = plan([*dump, *paths])
+    return site, early.finish(shards)
 
 
-def _build(plan: Callable[[Path], Plan], out: PathLike | None, options: BuildOptions) -> Path:
+def _build(plan: Callable[[Path, ShardStore], Plan], out: PathLike | None, options: BuildOptions) -> Path:
     folder = index_folder(out)
     with claimed(folder, options.overwrite) as unfinished:
-        store, scratch = unfinished / "shards", unfinished / "scratch"
+        kept, scratch = unfinished / "shards", unfinished / "scratch"
         shutil.rmtree(scratch, ignore_errors=True)
         try:
             draft = scratch / new_build_name()
             draft.mkdir(parents=True)
             with Workers(options.threads, options.scheduler) as workers:
-                manifest = _write(*plan(unfinished), store, draft, options, workers)
+                store = ShardStore(kept, scratch, workers)
+                manifest = _write(*plan(unfinished, store), store, draft, options, workers)
             publish(folder, draft, manifest)
         except NothingToIndex:
             shutil.rmtree(unfinished)
@@ -87,15 +92,15 @@ def _build(plan: Callable[[Path], Plan], out: PathLike | None, options: BuildOpt
             ) from error
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
-            if store.is_dir() and not any(store.iterdir()):
-                store.rmdir()
+            if kept.is_dir() and not any(kept.iterdir()):
+                kept.rmdir()
     articles = manifest.counts["articles"]
     log.info("Indexed %s article%s in %s.", f"{articles:,}", "s" * (articles > 1), folder)
     return folder
 
 
 def _write(
-    site: Site, shards: Sequence[ShardLike], store: Path, draft: Path, options: BuildOptions, workers: Workers
+    site: Site, shards: Sequence[ShardLike], store: ShardStore, draft: Path, options: BuildOptions, workers: Workers
 ) -> Manifest:
     wordnet = None
     if options.wordnet:
@@ -103,7 +108,7 @@ def _write(
 
         wordnet = load_wordnet(site.language)
     shards = bundled(shards)
-    parts = digest_shards(site, shards, store, draft.parent, workers)
+    parts = store.digest(site, shards)
     names = list(map(source_name, shards))
     if not any(parts):
         raise NothingToIndex(names, "articles")

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from boun_ti.cluster import Workers, stop_if_abandoned
 from boun_ti.errors import ClusterError, StoreError
@@ -89,29 +89,42 @@ class _Done:
     unreported_bytes: int
 
 
-def digest_shards(
-    site: Site, shards: Sequence[ShardLike], store: Path, scratch: Path, workers: Workers
-) -> list[list[Path]]:
-    """Return each shard's parts. `store` keeps them from one attempt at a build to the next."""
-    from importlib.metadata import version
+class ShardStore:
+    """The parts of finished shards, which `folder` keeps from one attempt at a build to the next."""
 
-    recipe = version("boun-ti"), site.to_json()
-    targets = [store / digest_of([recipe, shard.key]) for shard in shards]
-    store.mkdir(exist_ok=True)
-    for stale in set(store.iterdir()) - set(targets):
-        shutil.rmtree(stale, ignore_errors=True)
-    with progress("Reading pages", sum(shard.size for shard in shards)) as bar:
-        advance = bar.update if workers.is_local else None
-        jobs = [_Job(shard, site, target, scratch, advance) for shard, target in zip(shards, targets, strict=True)]
-        results = []
-        for done in workers.map(_run, jobs, ahead=len(jobs)):
-            results.append(done)
-            bar.update(done.unreported_bytes)
-    if kept := sum(done.was_kept for done in results):
-        log.info("Went on from an unfinished build, which had read %d of %d shards.", kept, len(shards))
-    if textless := sum(int((job.target / _TEXTLESS).read_bytes()) for job in jobs if (job.target / _TEXTLESS).exists()):
-        log.info("Left out %s rows with no text.", f"{textless:,}")
-    return [done.parts for done in results]
+    def __init__(self, folder: Path, scratch: Path, workers: Workers) -> None:
+        from importlib.metadata import version
+
+        self._folder, self.scratch, self.workers = folder, scratch, workers
+        self._version = version("boun-ti")
+        folder.mkdir(exist_ok=True)
+        self._inherited = set(folder.iterdir())
+
+    def begin(self, site: Site, shard: ShardLike) -> Any:
+        """Submit a shard that `digest` may be asked for, once this job has ended."""
+        return self.workers.submit(_run, _Job(shard, site, self._target(site, shard), self.scratch, None))
+
+    def digest(self, site: Site, shards: Sequence[ShardLike]) -> list[list[Path]]:
+        """Return each shard's parts, and remove all others."""
+        targets = [self._target(site, shard) for shard in shards]
+        for stale in set(self._folder.iterdir()) - set(targets):
+            shutil.rmtree(stale, ignore_errors=True)
+        with progress("Reading pages", sum(shard.size for shard in shards)) as bar:
+            advance = bar.update if self.workers.is_local else None
+            jobs = [_Job(shard, site, self._target(site, shard), self.scratch, advance) for shard in shards]
+            results = []
+            for done in self.workers.map(_run, jobs, ahead=len(jobs)):
+                results.append(done)
+                bar.update(done.unreported_bytes)
+        if kept := self._inherited & {target for target, done in zip(targets, results, strict=True) if done.was_kept}:
+            log.info("Went on from an unfinished build, which had read %d of %d shards.", len(kept), len(shards))
+        counts = (target / _TEXTLESS for target in targets)
+        if textless := sum(int(count.read_bytes()) for count in counts if count.exists()):
+            log.info("Left out %s rows with no text.", f"{textless:,}")
+        return [done.parts for done in results]
+
+    def _target(self, site: Site, shard: ShardLike) -> Path:
+        return self._folder / digest_of([(self._version, site.to_json()), shard.key])
 
 
 def _run(job: _Job) -> _Done:

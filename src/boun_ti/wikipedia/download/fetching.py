@@ -4,9 +4,10 @@ import hashlib
 import os
 import re
 import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import date as Date
 from pathlib import Path
-from typing import Any
 
 import httpx
 from filelock import FileLock, Timeout
@@ -23,10 +24,27 @@ WIKIMEDIA = "https://dumps.wikimedia.org"
 BUILD_BYTES_PER_BYTE = 3
 
 
-def fetch_dump(wiki: str, date: str | None, mirror: str | None, folder: Path) -> list[Path]:
+@dataclass(frozen=True)
+class Arrival:
+    """How far one of a dump's files has come. Until it lies at its own path, nothing vouches for its bytes."""
+
+    path: Path
+    size: int
+    checksum: str
+    lies_at: Path
+    length: int
+
+
+Watcher = Callable[[Arrival], object]
+
+
+def fetch_dump(
+    wiki: str, date: str | None, mirror: str | None, folder: Path, watcher: Watcher = lambda _: None
+) -> list[Path]:
     """Return the files of a wiki's dump under `folder`, downloading what is not there yet.
 
-    With no date, each call keeps to the release that the first one chose, until `finish_dump`.
+    With no date, each call keeps to the release that the first one chose, until `finish_dump`. `watcher` hears
+    of every file, and again whenever one grows, is emptied or is moved.
     """
     wiki, day, mirror = _wiki_name(wiki), _day(date), _mirror(mirror)
     cache = DumpCache(folder, wiki)
@@ -37,7 +55,7 @@ def fetch_dump(wiki: str, date: str | None, mirror: str | None, folder: Path) ->
             target.mkdir(parents=True, exist_ok=True)
             with FileLock(target / ".lock", blocking=False):
                 cache.begin(release, as_newest=day is None)
-                _fetch_all(client, mirror, wiki, release, target)
+                _fetch_all(client, mirror, wiki, release, target, watcher)
         except Timeout as error:
             raise StoreError(f"{target} is being downloaded by another command. Wait for it to end.") from error
         except OSError as error:
@@ -77,7 +95,7 @@ def _mirror(typed: str | None) -> str:
     return mirror
 
 
-def _fetch_all(client: Client, mirror: str, wiki: str, release: Release, folder: Path) -> None:
+def _fetch_all(client: Client, mirror: str, wiki: str, release: Release, folder: Path, watcher: Watcher) -> None:
     missing = [file for file in release.files if not _is_sound(folder / file.name, file)]
     total = sum(file.size for file in release.files)
     left = sum(max(file.size - _size_of(part_of(folder, file)), 0) for file in missing)
@@ -89,24 +107,39 @@ def _fetch_all(client: Client, mirror: str, wiki: str, release: Release, folder:
     log.info("Building the index needs about %s more disk space.", _in_units(BUILD_BYTES_PER_BYTE * total))
     if left > free:
         raise StoreError(f"{folder} has {_in_units(free)} free, and the download needs {_in_units(left)}.")
+    for file in release.files:
+        if file not in missing:
+            watcher(_arrival(folder, file, folder / file.name, file.size))
     with progress("Downloading", left) as bar:
         for file in missing:
-            _fetch(client, file.url(mirror), file, folder, bar)
+            _fetch(client, file.url(mirror), file, folder, bar.update, watcher)
 
 
-def _fetch(client: Client, url: str, file: RemoteFile, folder: Path, bar: Any) -> None:
+def _arrival(folder: Path, file: RemoteFile, lies_at: Path, length: int) -> Arrival:
+    return Arrival(folder / file.name, file.size, file.checksum, lies_at, length)
+
+
+def _fetch(
+    client: Client, url: str, file: RemoteFile, folder: Path, count: Callable[[int], object], watcher: Watcher
+) -> None:
     part = part_of(folder, file)
+
+    def advance(length: int, added: int) -> None:
+        count(added)
+        watcher(_arrival(folder, file, part, length))
+
     for _ in range(2):
-        client.persist(url, lambda: _go_on(client, url, file, part, bar))
+        client.persist(url, lambda: _go_on(client, url, file, part, advance))
         if _is_sound(part, file):
-            part.replace(folder / file.name)
+            watcher(_arrival(folder, file, part.replace(folder / file.name), file.size))
             return
         part.unlink()
+        advance(0, 0)
         log.info("%s does not match its checksum.", file.name)
     raise DownloadError(f"{url} failed its {file.algorithm} checksum twice. Try another --mirror.")
 
 
-def _go_on(client: Client, url: str, file: RemoteFile, part: Path, bar: Any) -> None:
+def _go_on(client: Client, url: str, file: RemoteFile, part: Path, advance: Callable[[int, int], None]) -> None:
     """Add to the part until it has the file's size."""
     with part.open("ab") as out:
         had = out.tell()
@@ -123,14 +156,15 @@ def _go_on(client: Client, url: str, file: RemoteFile, part: Path, bar: Any) -> 
                     if position + len(chunk) > file.size:
                         raise TryAgain("the reply is longer than the file")
                     # A server that ignores ranges sends again what is here already.
-                    bar.update(out.write(chunk[max(had - position, 0) :]))
+                    added = out.write(chunk[max(had - position, 0) :])
+                    out.flush()
+                    advance(out.tell(), added)
                     position += len(chunk)
             if position < file.size:
                 raise TryAgain("the reply ended early")
         except TryAgain as failure:
             failure.got_further = out.tell() > had
             raise
-        out.flush()
         os.fsync(out.fileno())
 
 

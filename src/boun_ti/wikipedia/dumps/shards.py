@@ -34,6 +34,7 @@ class Shard:
     end: int
     size: int  # its share of the file's bytes
     is_guest: bool = False  # from another site than the index's, so that its pages have no address
+    name: str = ""  # its key, where its content gives one
 
     @property
     def path(self) -> Path:
@@ -44,7 +45,7 @@ class Shard:
     def key(self) -> str:
         """A name that is the same in every run, until the file changes."""
         identity = (str(self.source.path), self.source.size, self.source.modified, self.start, self.end)
-        return hashlib.sha256(repr((identity, self.is_guest)).encode()).hexdigest()[:24]
+        return self.name or hashlib.sha256(repr((identity, self.is_guest)).encode()).hexdigest()[:24]
 
     def read(self, site: Site) -> Iterator[Pages]:
         """Yield the shard's pages in the source's order, a few megabytes at a time."""
@@ -112,7 +113,7 @@ def plan_shards(
         _check_end(source)
     if scratch:
         sources = _repacked(sources, scratch)
-    return site, [replace(shard, is_guest=shard.path in guests) for source in sources for shard in _cut(source)]
+    return site, [replace(shard, is_guest=shard.path in guests) for source in sources for shard in cut(source)]
 
 
 def _whole(source: Source) -> Shard:
@@ -178,7 +179,7 @@ def _unpacked_size(source: Source) -> int:
     return source.size * (_PACKING if source.compression or source.form is Form.PARQUET else 1)
 
 
-def _cut(source: Source) -> list[Shard]:
+def cut(source: Source) -> list[Shard]:
     unpacked = _unpacked_size(source)
     # A small file is still cut for a few cores, but not so finely that reading past each end costs much.
     parts = max(-(-unpacked // SHARD_BYTES), min(4, 8 * unpacked // SHARD_BYTES)) if source.can_seek else 1
