@@ -16,7 +16,7 @@ struct Style {
 
 // Capitals say little in a post that has none, or that has them on nearly every word.
 Style style_of(const Posts& posts, Range range) {
-  std::size_t words = 0, capitals = 0, any_capitals = 0, native = 0, foreign = 0;
+  std::size_t words = 0, capitals = 0, any_capitals = 0, native = 0, foreign = 0, common = 0, rare = 0;
   for (std::size_t at = range.begin; at < range.end; ++at) {
     const std::uint8_t flags = posts.flags[at];
     if (flags & (kIsMention | kIsHashtag)) continue;
@@ -24,11 +24,16 @@ Style style_of(const Posts& posts, Range range) {
     const bool is_capital = flags & kIsCapital, is_content = !(traits & (kStopWord | kNoName));
     native += (traits & kNative) > 0;
     foreign += (traits & kForeign) > 0;
+    if (!is_capital && !(traits & kNoName)) {
+      common += (traits & (kCommon | kForeign)) == kCommon;
+      rare += (traits & kRare) > 0;
+    }
     any_capitals += is_capital;
     words += is_content;
     capitals += is_content && is_capital;
   }
-  return {any_capitals > 0, words >= 3 && 5 * capitals >= 4 * words, foreign >= 2 && foreign > 2 * native};
+  const bool is_foreign = (foreign >= 2 && foreign > 2 * native) || (rare >= 2 && rare > 2 * common);
+  return {any_capitals > 0, words >= 3 && 5 * capitals >= 4 * words, is_foreign};
 }
 
 Case case_of(std::uint8_t flags, Style style, bool is_first) {

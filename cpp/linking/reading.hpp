@@ -9,7 +9,7 @@ namespace boun_ti::linking {
 enum Form : std::uint8_t { kPlain, kHashtag, kHashtagPiece, kHandle, kHandlePiece, kCashtag };
 // From the least sign of a name to the greatest.
 enum Case : std::uint8_t { kLower, kUncased, kOpening, kHeadline, kCapital, kUpper };
-enum Trait : std::uint8_t { kStopWord = 1, kNative = 2, kForeign = 4, kNoName = 8, kYear = 16 };
+enum Trait : std::uint8_t { kStopWord = 1, kNative = 2, kForeign = 4, kNoName = 8, kYear = 16, kRare = 32, kCommon = 64 };
 
 struct Posts {
   Rows<std::uint32_t> tokens;  // each is a row of `spellings`

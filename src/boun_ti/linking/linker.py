@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from boun_ti.index.names.table import Kind
 from boun_ti.linking.aliases import learnt_candidates
 from boun_ti.linking.candidates import Candidates, listed_candidates
+from boun_ti.linking.foreign import are_sure, in_foreign_posts
 from boun_ti.linking.model import Floats, Integers, Model, Signals, SignalTable
 from boun_ti.linking.pool import Pool
 from boun_ti.linking.shapes import NO_WORD, Form, forms_of
@@ -119,7 +120,7 @@ class Linker:
         return chances * np.sqrt(self.pool.mentions.name_voices[candidates.names]) >= least
 
     def _with_signs(self, last: Round, usages: Integers, chances: Floats) -> Floats:
-        """Apply what a sign or a year settles. The labels hold too few to learn it from."""
+        """Apply what a sign, a year or a foreign language settles. The labels hold too few to learn it from."""
         mentions, candidates = self.pool.mentions, last.candidates
         # A cashtag is short for a company or a coin: $CAT is not the animal.
         rows = np.flatnonzero(forms_of(mentions.usages["shape"])[usages] == Form.CASHTAG)
@@ -131,4 +132,7 @@ class Linker:
         # C# and C++ are surely names, so only the choice among their senses is open.
         rows = np.flatnonzero(mentions.are_signed[candidates.names])
         chances[rows] /= np.bincount(usages[rows], chances[rows])[usages[rows]] + SIGNED_DOUBT
+        rows = in_foreign_posts(mentions.usages["shape"][usages])
+        shapes, proper = mentions.usages["shape"][usages[rows]], last.signals.values("proper", rows)
+        chances[rows] *= are_sure(shapes, candidates.kinds[rows], proper, chances[rows])
         return chances

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from boun_ti.index.names.table import Keys
 from boun_ti.index.reader import StoredIndex
+from boun_ti.linking.foreign import rarity_traits
 from boun_ti.linking.shapes import NO_WORD, Trait
 from boun_ti.linking.spelling import Dictionary, common_words, idf_in_tags, split_tags, unstretched
 from boun_ti.text.languages import Language, listed_languages
@@ -54,6 +55,7 @@ class Words:
         is_no_name, is_year = is_number | (lengths < 2), is_number & (lengths == YEAR_DIGITS)
         is_no_name[wholes:] |= lengths[wholes:] < SHORTEST_PIECE
         traits = np.append(is_no_name * np.uint8(Trait.NO_NAME) | is_year * np.uint8(Trait.YEAR), np.uint8(0))
+        traits[:-1] |= rarity_traits(index.names.term_facts(ids)["rate"])
         function_words, their_traits = _function_words(index.language)
         traits[vocabulary.find(function_words)] |= their_traits
         terms = np.where((ids < 0) | (is_no_name & ~is_year), NO_WORD, ids).astype(np.uint32)

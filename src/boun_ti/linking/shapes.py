@@ -44,6 +44,8 @@ class Trait(IntFlag):
     FOREIGN = 4  # a function word of other languages alone
     NO_NAME = 8  # a number or a single letter
     YEAR = 16  # a number of four digits
+    RARE = 32  # in the wiki
+    COMMON = 64
 
 
 def forms_of(shapes: NDArray[np.uint16]) -> NDArray[np.uint16]:
