@@ -1,7 +1,8 @@
-// Reads every article once for up to 64 queries, and scores exactly those that a lane's bound lets through.
+// Reads every article once for up to 64 queries, and scores exactly those that pass the envelope and then a lane.
 #pragma once
 
 #include "parallel/workers.hpp"
+#include "scoring/envelope.hpp"
 #include "scoring/lanes.hpp"
 #include "scoring/leaders.hpp"
 #include "scoring/query.hpp"
@@ -12,11 +13,17 @@ class FullPass {
  public:
   FullPass(const Articles& articles, Width width);
 
-  // About how many nanoseconds of processor time a pass takes, however many lanes it fills.
-  static double cost(const Articles& articles, Width width);
+  // About how many nanoseconds of processor time a pass takes if the envelope rules out every article.
+  static double least_cost(const Articles& articles, Width width);
 
-  // For each of the `chosen` queries, at most kLanes, offers `leaders[query]` every article that may be among them.
-  void run(const Queries& queries, std::span<const std::size_t> chosen, std::span<Leaders> leaders, Workers& workers);
+  // Takes on the `chosen` queries, at most kLanes.
+  void load(const Queries& queries, std::span<const std::size_t> chosen, std::span<Leaders> leaders, Workers& workers);
+
+  // The cost for those queries, by how many of a sample of articles pass their envelope.
+  double cost() const;
+
+  // Offers each query's leaders every article that may be among them.
+  void run(Workers& workers) const;
 
  private:
   void fill_table();
@@ -25,9 +32,11 @@ class FullPass {
   LaneValues synonym_bounds(std::size_t article) const;
 
   const Articles& articles_;
+  Width width_;
   LaneScreen screen_;
   HugePages memory_;
   LaneTable& table_;
+  Envelope& envelope_;
   std::vector<Query> queries_;
   std::vector<Leaders*> leaders_;
 };

@@ -33,9 +33,10 @@ struct Damaged : std::runtime_error {
 [[noreturn]] inline void throw_bad_offset() { throw Damaged("an offset is out of range"); }
 
 template <class T>
-inline std::span<const T> slice(std::span<const std::int64_t> offsets, std::size_t row, std::span<const T> values) {
-  if (row + 1 >= offsets.size()) throw_bad_offset();
-  const auto begin = static_cast<std::uint64_t>(offsets[row]), end = static_cast<std::uint64_t>(offsets[row + 1]);
+inline std::span<const T> slice(std::span<const std::int64_t> offsets, std::size_t row, std::span<const T> values,
+                                std::size_t rows = 1) {
+  if (row + rows >= offsets.size()) throw_bad_offset();
+  const auto begin = static_cast<std::uint64_t>(offsets[row]), end = static_cast<std::uint64_t>(offsets[row + rows]);
   if (begin > end || end > values.size()) throw_bad_offset();
   return values.subspan(begin, end - begin);
 }
@@ -61,8 +62,11 @@ struct Rows {
   std::span<const Count> counts;
 
   std::size_t size() const { return offsets.empty() ? 0 : offsets.size() - 1; }
-  Row<Term, Count> operator[](std::size_t row) const {
-    return {slice(offsets, row, terms), slice(offsets, row, counts)};
+  Row<Term, Count> operator[](std::size_t row) const { return run(row, 1); }
+
+  // Consecutive rows, end to end.
+  Row<Term, Count> run(std::size_t first, std::size_t rows) const {
+    return {slice(offsets, first, terms, rows), slice(offsets, first, counts, rows)};
   }
 };
 

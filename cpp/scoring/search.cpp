@@ -61,15 +61,22 @@ class Batch {
     return order;
   }
 
-  // A pass costs the same however many lanes it fills, so queries that would prune well ride along with those that
-  // do not. Returns the queries that are left.
+  // A further lane adds little to a pass, so queries that would prune well ride along with those that do not. The very
+  // cheapest stay out: one that matches fewer than k articles has no floor, and would lift the envelope for all.
+  // Returns the queries that are left.
   std::span<const std::size_t> pass_while_cheaper(std::span<const std::size_t> left) {
+    const bool is_forced = options_.route == Route::full_pass;
+    const double least_cost = FullPass::least_cost(articles_, options_.width);
+    const auto rides = [&](std::size_t query) { return is_forced || plans_[query].cost > least_cost / (2 * kLanes); };
     std::optional<FullPass> pass;
     while (!left.empty() && options_.route != Route::pruned) {
-      const auto group = left.first(std::min(kLanes, left.size()));
-      if (options_.route == Route::cheapest && cost_of(group) < FullPass::cost(articles_, options_.width)) break;
+      const auto dearest = left.first(std::min(kLanes, left.size()));
+      const auto group = dearest.first(std::count_if(dearest.begin(), dearest.end(), rides));
+      if (!is_forced && cost_of(group) < least_cost) break;
       if (!pass) pass.emplace(articles_, options_.width);
-      pass->run(queries_, group, leaders_, workers_);
+      pass->load(queries_, group, leaders_, workers_);
+      if (!is_forced && cost_of(group) < pass->cost()) break;
+      pass->run(workers_);
       left = left.subspan(group.size());
     }
     return left;

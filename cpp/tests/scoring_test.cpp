@@ -4,6 +4,7 @@
 #include <random>
 
 #include "scoring/encoding.hpp"
+#include "scoring/envelope.hpp"
 #include "scoring/lanes.hpp"
 #include "scoring/pruning.hpp"
 #include "scoring/search.hpp"
@@ -131,6 +132,53 @@ void pruning_is_exact_whatever_the_plan(const Corpus& corpus, const RandomQuerie
   }
 }
 
+std::vector<std::size_t> survivors_of(const Articles& articles, std::span<const Query> queries,
+                                      std::span<const float> floors, Width width) {
+  const auto envelope = std::make_unique<Envelope>();
+  envelope->fill(queries, floors);
+  std::vector<std::size_t> survivors;
+  EnvelopeScreen(articles, *envelope, width).for_each_survivor(0, articles.size(), [&](std::size_t article) {
+    survivors.push_back(article);
+  });
+  return survivors;
+}
+
+void the_envelope_keeps_every_leader_and_few_others(const Corpus& corpus, const RandomQueries& random) {
+  std::vector<Query> queries(random.norms.size());
+  std::vector<float> floors;
+  std::vector<Hit> leaders;
+  for (std::size_t at = 0; at < queries.size(); ++at) {
+    queries[at].load(random.view(), at, corpus.idf);
+    for (const Hit hit : by_scoring_every_article(corpus.articles(), queries[at], 20)) leaders.push_back(hit);
+    floors.push_back(leaders.back().score);
+  }
+  const std::vector<std::size_t> survivors = survivors_of(corpus.articles(), queries, floors, Width::scalar);
+  for (const Hit hit : leaders) CHECK(std::binary_search(survivors.begin(), survivors.end(), hit.article));
+  CHECK(survivors.size() < corpus.articles().size() / 4);
+  for (const Width width : widths()) CHECK(survivors_of(corpus.articles(), queries, floors, width) == survivors);
+}
+
+// Every weight and count is the largest there is, so the running sums wrap around several times in one row.
+void the_envelope_bounds_the_heaviest_rows() {
+  const std::vector<float> idf(kTerms, 1);
+  OwnedRows<std::uint32_t, std::uint32_t> counts;
+  OwnedRows<std::uint32_t, float> weights;
+  for (const std::uint32_t length : {2'047, 2'100, 9'001, 9'000}) {
+    for (std::uint32_t term = 0; term < length; ++term) counts.add(term, kLargestCount);
+    counts.end_row();
+  }
+  for (const std::uint32_t term : counts.view()[2].terms) weights.add(term, 1);
+  weights.end_row();
+  const EncodedCounts encoded = encode_counts(counts.view(), idf);
+  const Articles articles{idf, encoded.common.view(), encoded.rare.view(), {}, encoded.norms};
+  std::vector<Query> queries(1);
+  queries[0].load({weights.view(), std::vector{100.0}}, 0, idf);
+  for (const Width width : widths()) {
+    const std::vector floors{queries[0].cosine(articles, 1)};
+    CHECK(survivors_of(articles, queries, floors, width) == (std::vector<std::size_t>{1, 2, 3}));
+  }
+}
+
 void each_width_sums_every_lane_as_plain_arithmetic_does() {
   std::mt19937 random(1);
   const auto table = std::make_unique<LaneTable>();
@@ -201,6 +249,8 @@ int main() {
   every_route_width_and_thread_count_is_exact(small, RandomQueries(66, 400), 10);
   every_route_width_and_thread_count_is_exact(two_blocks, RandomQueries(1, 3000), 100);
   pruning_is_exact_whatever_the_plan(small, RandomQueries(6, 2000));
+  the_envelope_keeps_every_leader_and_few_others(small, RandomQueries(5, 2000));
+  the_envelope_bounds_the_heaviest_rows();
   each_width_sums_every_lane_as_plain_arithmetic_does();
   damage_is_refused_or_harmless();
 }

@@ -114,7 +114,11 @@ def test_neither_threads_nor_the_rest_of_the_batch_change_a_ranking(corpus, rout
 
 def test_the_engine_prunes_a_few_queries_and_shares_a_pass_among_many_dear_ones(corpus):
     assert corpus.vectors.top(random_queries(corpus, 3, 2, 10), 10).pruned == 2
-    assert corpus.vectors.top(random_queries(corpus, 3, 64, 5_000), 500).pruned == 0
+    queries = random_queries(corpus, 3, 64, 5_000)
+    by_length = np.argsort(np.diff(queries.offsets))
+    assert corpus.vectors.top(queries.take(by_length[8:]), 500).pruned == 0
+    # The shortest has next to no floor, and would let every article through the envelope.
+    assert corpus.vectors.top(queries.take(np.append(by_length[8:], by_length[0])), 500).pruned == 1
 
 
 def test_ties_go_to_the_lower_id(tmp_path):
