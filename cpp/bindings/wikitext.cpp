@@ -2,6 +2,7 @@
 
 #include "bindings/adapters.hpp"
 #include "text/vocabulary.hpp"
+#include "wikitext/export.hpp"
 #include "wikitext/page_writer.hpp"
 
 namespace boun_ti::bindings {
@@ -48,6 +49,18 @@ py::dict read_texts(const Dialect& dialect, py::handle titles, py::handle wikite
   return columns_of(std::move(pages));
 }
 
+py::object read_plain_export(const Array<std::uint8_t>& xml) {
+  std::optional<wikitext::ExportedPages> pages;
+  const auto bytes = span_of(xml);
+  {
+    const py::gil_scoped_release released;
+    pages = wikitext::read_plain_export(view_of(bytes));
+  }
+  if (!pages) return py::none();
+  return py::make_tuple(arrays_of(std::move(pages->titles)), arrays_of(std::move(pages->wikitexts)),
+                        array_of(std::move(pages->page_ids)), array_of(std::move(pages->revision_ids)));
+}
+
 Dialect make_dialect(const py::kwargs& names) {
   using Patterns = std::vector<std::string>;
   return Dialect({names["namespaces"].cast<Names<int>>(), names["templates"].cast<Names<std::string>>(),
@@ -59,6 +72,7 @@ Dialect make_dialect(const py::kwargs& names) {
 }  // namespace
 
 void bind_wikitext(py::module_& module) {
+  module.def("read_plain_export", &read_plain_export, "xml"_a.noconvert());
   py::class_<Dialect>(module, "Dialect")
       .def(py::init(&make_dialect))
       .def("read_texts", &read_texts, "titles"_a, "wikitexts"_a, "plain_texts"_a);

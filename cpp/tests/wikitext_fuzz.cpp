@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "tests/check.hpp"
+#include "wikitext/export.hpp"
 #include "wikitext/page_writer.hpp"
 
 using namespace boun_ti::wikitext;
@@ -52,6 +53,21 @@ void check_tidy(const Strings& strings, bool was_utf8) {
   }
 }
 
+// A dump that is cut or spoilt anywhere is read within its bounds, and gives sound UTF-8 or nothing.
+void check_export(std::mt19937& random) {
+  std::string xml =
+      "<page><title>Ötter</title><ns>0</ns><id>1</id><redirect title=\"A &amp; B, or else C\" /><revision><id>2</id>"
+      "<text xml:space=\"preserve\">Otters &lt;swim&gt; in rivers, 河 and holts.</text></revision></page>";
+  CHECK(read_plain_export(xml).value().wikitexts[0] == "#REDIRECT [[A & B, or else C");
+  xml[random() % xml.size()] = static_cast<char>(random());
+  const std::vector<char> exact(xml.begin(), xml.end() - random() % 2 * (random() % xml.size()));
+  if (const auto pages = read_plain_export({exact.data(), exact.size()})) {
+    for (std::size_t row = 0; row < pages->titles.size(); ++row) {
+      CHECK(is_utf8(pages->titles[row]) && is_utf8(pages->wikitexts[row]));
+    }
+  }
+}
+
 }  // namespace
 
 int main(int count, char** arguments) {
@@ -59,6 +75,7 @@ int main(int count, char** arguments) {
   const Dialect dialect = small_dialect();
   std::mt19937 random(7);
   for (long round = 0; round < rounds; ++round) {
+    check_export(random);
     // Some pages draw on a few pieces only, which nests them deeply.
     const std::size_t choices = round % 4 ? pieces.size() : 2 + random() % 16;
     const bool has_stray_bytes = round % 5 == 0;

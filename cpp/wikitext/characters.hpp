@@ -2,8 +2,10 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 
@@ -20,6 +22,21 @@ constexpr bool is_alphanumeric(char c) { return is_lower(c) || is_upper(c) || is
 // Every byte past ASCII counts as part of a letter.
 constexpr bool is_letter(char c) { return is_lower(c) || is_upper(c) || !is_ascii(c); }
 constexpr char to_lower(char c) { return is_upper(c) ? static_cast<char>(c + 32) : c; }
+
+inline constexpr std::uint64_t kEachByte = 0x0101010101010101;
+
+inline std::uint64_t eight_bytes(const char* text) {
+  static_assert(std::endian::native == std::endian::little);
+  std::uint64_t word;
+  std::memcpy(&word, text, sizeof word);
+  return word;
+}
+
+// The top bit of each of a word's bytes that is below `limit`.
+constexpr std::uint64_t bytes_below(std::uint64_t word, std::uint64_t limit) {
+  constexpr std::uint64_t tops = 0x80 * kEachByte;
+  return ~(((word & ~tops) + (0x80 - limit) * kEachByte) | word) & tops;
+}
 
 constexpr std::string_view trim(std::string_view text) {
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);

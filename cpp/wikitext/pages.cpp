@@ -8,19 +8,11 @@
 namespace boun_ti::wikitext {
 namespace {
 
-// The top bit of each of the eight bytes at `text` that is below `limit`.
-std::uint64_t bytes_below(const char* text, std::uint64_t limit) {
-  constexpr std::uint64_t ones = 0x0101010101010101, tops = 0x80 * ones;
-  std::uint64_t word;
-  std::memcpy(&word, text, sizeof word);
-  return ~(((word & ~tops) + (0x80 - limit) * ones) | word) & tops;
-}
-
 // How many of the eight bytes at `text` come before any white space other than a single space. Reads nine.
 int tidy_bytes(const char* text) {
-  static_assert(std::endian::native == std::endian::little);
-  const std::uint64_t doubled = bytes_below(text, ' ' + 1) & bytes_below(text + 1, ' ' + 1);
-  return std::countr_zero(doubled | bytes_below(text, ' ')) / 8;
+  const std::uint64_t word = eight_bytes(text);
+  const std::uint64_t doubled = bytes_below(word, ' ' + 1) & bytes_below(eight_bytes(text + 1), ' ' + 1);
+  return std::countr_zero(doubled | bytes_below(word, ' ')) / 8;
 }
 
 }  // namespace

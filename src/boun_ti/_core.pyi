@@ -69,6 +69,10 @@ def spell_terms(terms: NDArray[np.uint32], digits: int, text: NDArray[np.uint8])
 
 # cpp/wikitext
 
+def read_plain_export(
+    xml: NDArray[np.uint8],
+) -> tuple[tuple[Any, Any], tuple[Any, Any], NDArray[np.int64], NDArray[np.int64]] | None: ...
+
 class Dialect:
     def __init__(
         self,

@@ -1,6 +1,7 @@
 import bz2
 import gzip
 import lzma
+import random
 import re
 
 import mwxml
@@ -12,9 +13,11 @@ from boun_ti.files import open_bytes
 from boun_ti.index.build import BuildOptions, build
 from boun_ti.index.reader import open_stored
 from boun_ti.text.strings import Strings
+from boun_ti.wikipedia.dumps import export
 from boun_ti.wikipedia.dumps.markup import pages_of_texts
 from boun_ti.wikipedia.dumps.shards import plan_shards
 from boun_ti.wikipedia.pages import PageKind
+from boun_ti.wikipedia.site import Site
 from tests.wikipedia.dumps import FOOTER, dump, header, listed, page, pages_of, read, saved
 
 TWO = page("Otter", "Otters swim."), page("Heron", "Herons wade.", number=2)
@@ -94,6 +97,43 @@ def test_xml_as_editors_save_it_reads_the_same(tmp_path):
     content = dump(page("Otter", element="<text><![CDATA[Otters<br>]]>swim.</text>"), "<!-- next -->", TWO[1])
     content = b'\xef\xbb\xbf<?xml version="1.0"?>\n<!-- saved -->\n' + content.replace(b"\n", b"\r\n") + b"\r\n"
     assert texts(tmp_path, content) == {"Otter": "Otters\nswim.", "Heron": "Herons wade."}
+
+
+PLAIN = "".join(
+    [
+        page("Ötter & co", 'Otters <b>swim</b> in "rivers",\n\tεδώ 河 🦦, and sleep in holts.'),
+        page("Lutra", "#REDIRECT [[Otter]]", number=2, inside='<redirect title="Otter&#039;s &quot;holt&quot;" />'),
+        page("Talk:Otter", ns="<ns>1</ns>", element="<model>css</model><text/>"),
+        page("Blank", element='<minor /><model>wikitext</model><text bytes="0" sha1="a" />'),
+    ]
+).encode()
+SPOILERS = [
+    *(bytes([byte]) for byte in b"<>&/\"' \r\n\t\0\x1f\x7f\x80\xc0\xe2\xff0:x"),
+    *b"&lt; &#65; &nbsp; &amp ]]> <!--a--> <![CDATA[a]]> <a/> <a> </a> <id>3</id> <ns>4</ns> <redirect/>".split(),
+    *b"<revision/> <model>css</model> <text>a</text> <title>B</title> <page/> <?a?> <a:b/>".split(),
+    *[b' xmlns="a"', b' bytes="1"', b' title="A"', b' xml:space="a"', "\xa0".encode(), "\ufffe".encode()],
+    *[b"\xed\xa0\x80", b"\xe0\x80\x80", b"\xf4\x90\x80\x80", b"\xc1\xbf"],
+]
+
+
+def columns_of(found):
+    return [column.tolist() for column in found]
+
+
+def test_what_is_read_without_lxml_is_what_lxml_reads():
+    chance, taken = random.Random(0), 0
+    for changes in [0, *[1, 1, 2] * 2000]:
+        xml = bytearray(PLAIN)
+        for _ in range(changes):
+            at = chance.randrange(len(xml))
+            at = max(xml.find(b">", at) + chance.randrange(2), 0) if chance.random() < 0.5 else at
+            xml[at : at + chance.choice([0, 0, 1, 5])] = chance.choice([b"", *SPOILERS])
+        found = export._read_plain(memoryview(xml))
+        assert found or changes
+        if found:
+            taken += 1
+            assert columns_of(found) == columns_of(export._read_any(memoryview(xml), Site(), "x")), xml
+    assert taken > 300
 
 
 def test_digits_stay_in_terms(tmp_path):

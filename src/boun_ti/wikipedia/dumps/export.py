@@ -1,15 +1,19 @@
 """Pages from MediaWiki's export XML, schemas 0.4 to 0.11.
 
-lxml parses a batch of whole <page> elements at a time, off the GIL, so a shard can start anywhere in a dump.
+A batch of whole <page> elements is read at a time, so a shard can start anywhere in a dump. `cpp/wikitext/export.hpp`
+reads a batch that is as plain as MediaWiki writes it. lxml reads any other, and says what is wrong with a damaged one.
 """
 
 import re
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from lxml import etree
+from numpy.typing import NDArray
 
+from boun_ti import _core
 from boun_ti.errors import InputError
 from boun_ti.text.ragged import offsets_of
 from boun_ti.text.strings import Strings
@@ -28,6 +32,13 @@ _USUAL_NAMESPACES = {"Talk"} | {name + talk for name in _SUBJECTS.split() for ta
 Children = dict[str, etree._Element]
 
 
+class _Exported(NamedTuple):
+    titles: Strings
+    wikitexts: Strings
+    page_ids: NDArray[np.int64]
+    revision_ids: NDArray[np.int64]
+
+
 def parse_xml(xml: bytes | bytearray, path: Path) -> etree._Element:
     """Parse part of a dump. A part has no DTD, so it can define no entities."""
     parser = etree.XMLParser(huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False)
@@ -40,9 +51,25 @@ def parse_xml(xml: bytes | bytearray, path: Path) -> etree._Element:
 
 def pages_of_export(records: bytes | bytearray, site: Site, path: Path) -> Pages:
     """Return the newest revision of each main-namespace page. The dump's header and footer may be among the records."""
+    first, end = _PAGE_TAG.search(records), records.rfind(_PAGE_END)
+    body = memoryview(records)[first.start() : end + len(_PAGE_END)] if first and end >= 0 else memoryview(b"")
+    found = _read_plain(body) or _read_any(body, site, path)
+    pages = pages_of_texts(found.titles, site, wikitexts=found.wikitexts)
+    return replace(pages, page_ids=found.page_ids, revision_ids=found.revision_ids)
+
+
+def _read_plain(body: memoryview) -> _Exported | None:
+    if not (columns := _core.read_plain_export(np.frombuffer(body, np.uint8))):
+        return None
+    titles = Strings(*columns[0])
+    is_tidy = all(title == title.strip() for title in titles.tolist())
+    return _Exported(titles, Strings(*columns[1]), *columns[2:]) if is_tidy else None
+
+
+def _read_any(body: memoryview, site: Site, path: Path) -> _Exported:
     other_namespaces = {name for number, name in site.namespaces if number > 0} or _USUAL_NAMESPACES
     titles, wikitexts, page_ids, revision_ids = [], [], [], []
-    for element in _parse_pages(records, path).iterchildren("{*}page"):
+    for element in _parse_pages(body, path).iterchildren("{*}page"):
         if element.tag != "page":  # it repeats the dump's xmlns
             for inner in element.iter("*"):
                 inner.tag = etree.QName(inner).localname
@@ -64,13 +91,10 @@ def pages_of_export(records: bytes | bytearray, site: Site, path: Path) -> Pages
         page_ids.append(_id(page))
         revision_ids.append(_id(revision))
     markup = Strings(np.frombuffer(b"".join(wikitexts), np.uint8), offsets_of(list(map(len, wikitexts))))
-    pages = pages_of_texts(Strings.of(titles), site, wikitexts=markup)
-    return replace(pages, page_ids=np.array(page_ids, np.int64), revision_ids=np.array(revision_ids, np.int64))
+    return _Exported(Strings.of(titles), markup, np.array(page_ids, np.int64), np.array(revision_ids, np.int64))
 
 
-def _parse_pages(records: bytes | bytearray, path: Path) -> etree._Element:
-    first, end = _PAGE_TAG.search(records), records.rfind(_PAGE_END)
-    body = memoryview(records)[first.start() : end + len(_PAGE_END)] if first and end >= 0 else b""
+def _parse_pages(body: memoryview, path: Path) -> etree._Element:
     try:
         return parse_xml(b"".join([_OPENING, body, b"</pages>"]), path)
     except InputError:
