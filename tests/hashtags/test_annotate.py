@@ -79,8 +79,8 @@ def test_a_minority_language_leaves_every_signal_in_use(wiki):
 def test_in_another_language_only_words_written_as_names_name_anything(wiki):
     source = ["Viento y nieve y lluvia en la Regatta de los dos #hoy", "Sol y mar con el blizzard #hoy"]
     assert annotate(wiki, source, tag="hoy", method="M").rows["title"].to_list() == ["Regatta"]
-    source = [text.replace("Regatta", "Regatta, cerca de Marlow,") for text in source]
-    assert annotate(wiki, source, tag="hoy").rows.select("title", "signals").rows() == [("Marlow", "topic 1.00")]
+    source = [text.replace("Regatta", "Regatta de North Pier") for text in source]
+    assert annotate(wiki, source, tag="hoy").rows.select("title", "signals").rows() == [("North Pier", "topic 1.00")]
 
 
 @pytest.mark.parametrize("method", [None, "slides", "M", "C", "cosine"])

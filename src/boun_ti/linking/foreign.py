@@ -32,4 +32,4 @@ def are_sure(
     is_own_name = is_set_apart & (kinds & np.uint16(NAMING) > 0)
     is_spelt_out = (chances >= SURE_IF_SPELT_OUT) & (kinds & np.uint16(NAMING | Kind.LEAD | Kind.LONGER_NAME) > 0)
     is_whole = (forms != Form.HASHTAG_PIECE) & (forms != Form.HANDLE_PIECE)
-    return (chances >= SURE) | (~(proper < 0.5) & is_whole & (is_own_name | is_spelt_out))
+    return (chances >= SURE) | ((proper >= 0.5) & is_whole & (is_own_name | is_spelt_out))
