@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from boun_ti.api.building import build_background, build_index
     from boun_ti.api.hashtags import Hashtags, trending
     from boun_ti.api.index import Index, open_index
+    from boun_ti.api.indexes import Indexes, Timelines
     from boun_ti.api.judging import evaluate
     from boun_ti.api.stories import Stories
     from boun_ti.api.timeline import Timeline
@@ -21,11 +22,13 @@ __all__ = [
     "DownloadError",
     "Hashtags",
     "Index",
+    "Indexes",
     "InputError",
     "MissingExtraError",
     "StoreError",
     "Stories",
     "Timeline",
+    "Timelines",
     "Topic",
     "build_background",
     "build_index",
@@ -38,8 +41,10 @@ __all__ = [
 _MODULE_OF = {
     "Hashtags": "api.hashtags",
     "Index": "api.index",
+    "Indexes": "api.indexes",
     "Stories": "api.stories",
     "Timeline": "api.timeline",
+    "Timelines": "api.indexes",
     "Topic": "topics.topic",
     "build_background": "api.building",
     "build_index": "api.building",

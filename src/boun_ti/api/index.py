@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from threading import Event
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 import polars as pl
 
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from boun_ti.api.hashtags import Hashtags
+    from boun_ti.api.indexes import Indexes
     from boun_ti.api.stories import Stories
 
 Result = TypeVar("Result")
@@ -157,6 +158,14 @@ def _followed(
         yield from map(public, results)
 
 
-def open_index(path: PathLike | None = None) -> Index:
-    """Open the index in a folder, or else the default one."""
+@overload
+def open_index(path: PathLike | None = None) -> Index: ...
+@overload
+def open_index(path: list[Any] | tuple[Any, ...]) -> Indexes: ...
+def open_index(path: Any = None) -> Index | Indexes:
+    """Open the index in a folder, or else the default one. A list of folders gives each post that of its language."""
+    if isinstance(path, list | tuple):
+        from boun_ti.api.indexes import Indexes
+
+        return Indexes(one.stored if isinstance(one, Index) else open_stored(one) for one in path)
     return Index(open_stored(path))

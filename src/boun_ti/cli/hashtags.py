@@ -13,6 +13,7 @@ from boun_ti.cli.options import (
     reading_options,
     threads_option,
     together,
+    words_option,
 )
 from boun_ti.cli.output import print_notes, print_rows
 
@@ -38,7 +39,7 @@ _burst_options = together(
 @posts_argument
 @_burst_options
 @click.option("--counts", is_flag=True, help="Print each hashtag's posts over time instead.")
-@click.option("--index", type=Path, metavar="DIR", help="Cut words as this index does.  [default: as in English]")
+@words_option
 @format_option
 @reading_options
 def trending(posts: Any, index: Path | None, counts: bool, format: str, **given: Any) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from boun_ti.cli.options import format_option, index_option, threads_option
+from boun_ti.cli.options import format_option, index_option, one_index, threads_option
 from boun_ti.cli.output import print_rows
 
 
@@ -50,7 +50,7 @@ def search(text: tuple[str, ...], index: Path | None, top: int, format: str) -> 
 
 @click.command()
 @click.argument("folder", metavar="[DIR]", type=Path, required=False)
-@click.option("--index", type=Path, hidden=True)
+@one_index(hidden=True)
 @click.option("--verify", is_flag=True, help="Read every file, and check it against its checksum.")
 @format_option
 def info(folder: Path | None, index: Path | None, verify: bool, format: str) -> None:

@@ -26,8 +26,28 @@ def _post_files(_context: click.Context, _parameter: click.Parameter, paths: tup
 
 posts_argument = click.argument("posts", nargs=-1, required=True, callback=_post_files)
 
-index_option = click.option(
-    "--index", type=Path, metavar="DIR", help="The index to use.  [default: the one built without --out]"
+
+def _only_index(context: click.Context, _parameter: click.Parameter, folders: tuple[Path, ...]) -> Path | None:
+    if len(folders) > 1:
+        raise click.UsageError(f"{context.info_name} takes one --index. Only topics and links take several.")
+    return folders[0] if folders else None
+
+
+def one_index(**described: Any) -> Callable[[Command], Command]:
+    return click.option("--index", type=Path, metavar="DIR", multiple=True, callback=_only_index, **described)
+
+
+index_option = one_index(help="The index to use.  [default: the one built without --out]")
+
+words_option = one_index(help="Cut words as this index does.  [default: as in English]")
+
+indexes_option = click.option(
+    "--index",
+    "indexes",
+    type=Path,
+    metavar="DIR",
+    multiple=True,
+    help="The index to use. Repeat it to give each post that of its language.  [default: the one built without --out]",
 )
 
 format_option = click.option(

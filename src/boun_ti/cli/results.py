@@ -23,7 +23,7 @@ from boun_ti.topics.timeline import RankedTimeline
 from boun_ti.writing import check_output
 
 NO_ARTICLE = "no_article"
-HEADINGS = ("window_start", "window_end", "group", "posts", "distinct_posts", "clear", NO_ARTICLE)
+HEADINGS = ("window_start", "window_end", "group", "wiki", "posts", "distinct_posts", "clear", NO_ARTICLE)
 DETAILS = ("terms", "section", "examples")
 NOT_IN_TABLES = ("page_id", "revision_id")
 

@@ -12,7 +12,7 @@ from boun_ti.cli.options import (
     codebook_option,
     follow_options,
     format_option,
-    index_option,
+    indexes_option,
     labels_option,
     posts_argument,
     ranking_options,
@@ -20,6 +20,7 @@ from boun_ti.cli.options import (
     threads_option,
     width_option,
     window_options,
+    words_option,
 )
 from boun_ti.cli.output import print_notes, print_rows
 
@@ -28,7 +29,7 @@ scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Read the
 
 @click.command()
 @posts_argument
-@index_option
+@indexes_option
 @window_options
 @ranking_options
 @format_option
@@ -49,7 +50,7 @@ scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Read the
 @follow_options
 @scheduler_option
 @reading_options
-def topics(posts: Any, index: Path | None, follow: bool, state: Path | None, finish: bool, **given: Any) -> None:
+def topics(posts: Any, indexes: tuple[Path, ...], follow: bool, state: Path | None, finish: bool, **given: Any) -> None:
     """Rank Wikipedia titles for posts, whole or by time window.
 
     POSTS are files, folders, or - for standard input: JSON, CSV, Excel, Parquet or text, compressed or not.
@@ -62,32 +63,36 @@ def topics(posts: Any, index: Path | None, follow: bool, state: Path | None, fin
     wanted = Wanted.take_from(given)
     options = TopicOptions(**given)
     wanted.check(posts, options, follow)
-    if follow:
+    if (state or finish) and not follow:
+        raise click.UsageError("--state and --finish need --follow.")
+    if len(indexes) > 1:
+        from boun_ti.cli.wikis import print_by_wiki
+
+        print_by_wiki(indexes, posts, options, wanted, follow)
+    elif follow:
         from boun_ti.cli.stream import print_stream
 
-        print_stream(open_index(index).stored, posts, options, wanted, state, finish)
-    elif state or finish:
-        raise click.UsageError("--state and --finish need --follow.")
+        print_stream(open_index(*indexes).stored, posts, options, wanted, state, finish)
     else:
-        print_timeline(rank_timeline(open_index(index).stored, posts, options, lazily=True), wanted)
+        print_timeline(rank_timeline(open_index(*indexes).stored, posts, options, lazily=True), wanted)
 
 
 @click.command()
 @posts_argument
-@index_option
+@indexes_option
 @codebook_option
 @background_option
 @threads_option
 @format_option
 @scheduler_option
 @reading_options
-def links(posts: Any, index: Path | None, format: str, **given: Any) -> None:
+def links(posts: Any, indexes: tuple[Path, ...], format: str, **given: Any) -> None:
     """List the names and concepts in each post, with the article that each stands for."""
     from boun_ti.api.index import open_index
 
-    opened = open_index(index)
+    opened = open_index(indexes) if len(indexes) > 1 else open_index(*indexes)
     tables, account = opened.link_tables(posts, **given)
-    print_notes(account.lines(opened.language))
+    print_notes(account.lines(getattr(opened, "language", None)))
     for number, rows in enumerate(tables):
         print_rows(rows.drop(["url"] if format == "table" else []), format, first=not number)
 
@@ -95,7 +100,7 @@ def links(posts: Any, index: Path | None, format: str, **given: Any) -> None:
 @click.command()
 @posts_argument
 @click.option("--out", type=Path, metavar="FILE", required=True, help="The file to give to --background.")
-@click.option("--index", type=Path, metavar="DIR", help="Cut words as this index does.  [default: as in English]")
+@words_option
 @reading_options
 def background(posts: Any, out: Path, index: Path | None, **given: Any) -> None:
     """Count the terms of posts on no subject, to weigh other posts by."""

@@ -33,17 +33,25 @@ def read_corpus(
     else:
         pieces = _read_on_cluster(files, options, language, account, scheduler)
     corpus = Corpus(pieces, language, account, files)
-    if files and not len(corpus):
+    check_has_posts(account, files)
+    return corpus
+
+
+def check_has_posts(account: Account, files: list[Path]) -> None:
+    if files and not account.used:
         named = "standard input" if files[0] == STANDARD_INPUT else str(files[0])
         others = f" or the {len(files) - 1:,} other files" * (len(files) > 1)
         raise InputError(f"there is no post to use in {named}{others}. {' '.join(account.lines())}")
-    return corpus
 
 
 def read_pieces(
     source: Any, options: ReadOptions, language: Language, account: Account, threads: int | None = None
 ) -> Iterator[Piece]:
-    parts = (part for posts in read_posts(source, options, account) for part in _cut(posts))
+    return pieces_of(read_posts(source, options, account), language, threads)
+
+
+def pieces_of(batches: Iterable[PostBatch], language: Language, threads: int | None) -> Iterator[Piece]:
+    parts = (part for posts in batches for part in _cut(posts))
     with Workers(threads) as workers:
         yield from workers.map(partial(Piece.of, language=language), parts)
 

@@ -165,6 +165,11 @@ class StoredIndex:
         """Return the index's id for each term of another vocabulary, or -1."""
         return self.vocabulary.find(vocabulary.strings)
 
+    @property
+    def wiki(self) -> str:
+        """What tells it from indexes in other languages."""
+        return self.site.name or self.language.code
+
     def find_titles(self, titles: Sequence[str]) -> NDArray[np.int64]:
         """Return each title's article, or -1. Redirects are followed, and case and underscores do not matter."""
         return self._titles.find(titles)

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from boun_ti.cluster import Workers
+from boun_ti.text.languages import SAME_LANGUAGE
 from boun_ti.text.strings import Strings
 
 UNKNOWN = "und"
@@ -39,21 +40,33 @@ def languages_of(
     return languages, declared.is_in(wanted).scatter(rows, guesses["is_possible"])
 
 
+def places_among(texts: pl.Series, declared: pl.Series, codes: list[str], threads: int | None) -> pl.Series:
+    """Return the place among `codes` of each post's language, or 0 for a post in none of them."""
+    known = {code: place for place, code in enumerate(codes)}
+    places = declared.replace(SAME_LANGUAGE).replace_strict(known, default=0, return_dtype=pl.Int64)
+    if not declared.has_nulls():
+        return places
+    rows = declared.is_null().arg_true()
+    return places.scatter(rows, _guess(texts.gather(rows), codes, threads)["place"])
+
+
 def _guess(texts: pl.Series, wanted: list[str], threads: int | None) -> pl.DataFrame:
-    """Return each text's likeliest language, and whether a wanted one is possible."""
+    """Return each text's likeliest language, whether a wanted one is possible, and the place of the best if so."""
     from boun_ti.posts.detection import detector
 
     model = detector()
-    codes, columns = pl.Series(model.codes.tolist()), np.flatnonzero(np.isin(model.codes, wanted))
+    codes, columns = pl.Series(model.codes.tolist()), [model.codes == code for code in wanted or [UNKNOWN]]
 
     def guess(some: pl.DataFrame) -> pl.DataFrame:
         words = some["text"].str.slice(0, _ENOUGH_CHARACTERS).str.replace_all(_NOT_WORDS, " ")
         words = words.str.strip_chars().str.to_lowercase()
         scores = model.scores(Strings.of_series(words.str.normalize("NFC")))
-        is_close = scores.max(axis=1) - scores[:, columns].max(axis=1, initial=-np.inf) < _SURE_MARGIN
+        own = np.array([scores[:, column].max(axis=1, initial=-np.inf) for column in columns])
+        is_close = scores.max(axis=1) - own.max(axis=0) < _SURE_MARGIN
         return some.with_columns(
             likeliest=pl.when(words == "").then(pl.lit(UNKNOWN)).otherwise(codes.gather(scores.argmax(axis=1))),
             is_possible=pl.Series(is_close) | ~words.str.contains(_TELLING),
+            place=np.where(is_close & scores.any(axis=1), own.argmax(axis=0), 0),
         )
 
     posts = texts.to_frame("text")

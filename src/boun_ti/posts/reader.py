@@ -31,7 +31,7 @@ from boun_ti.posts.table import Table
 from boun_ti.posts.times.settling import with_times
 from boun_ti.progress import progress
 
-__all__ = ["PostFiles", "files_of", "read_file", "read_posts", "timed_records"]
+__all__ = ["PostFiles", "chosen_records", "files_of", "read_file", "read_posts", "timed_records"]
 
 
 def read_posts(source: Any, options: ReadOptions, account: Account) -> Iterator[PostBatch]:
@@ -39,6 +39,10 @@ def read_posts(source: Any, options: ReadOptions, account: Account) -> Iterator[
 
     `source` is a path, "-", PostFiles, a list of Paths, a pandas or polars table, or an iterable of texts or dicts.
     """
+    return (to_batch(records, options) for records in chosen_records(source, options, account))
+
+
+def chosen_records(source: Any, options: ReadOptions, account: Account) -> Iterator[pl.DataFrame]:
     if paths_of(source) is None:
         origin = Origin("The table" if hasattr(type(source), "columns") else "The input", options, account)
         frames = timed_records(read_in_memory(source, origin), origin)
@@ -50,7 +54,7 @@ def read_posts(source: Any, options: ReadOptions, account: Account) -> Iterator[
         rows += len(records)
         count_as_used(posts, account)
         if len(posts):
-            yield to_batch(posts, options)
+            yield posts
 
 
 def timed_records(tables: Iterable[Table], origin: Origin) -> Iterator[pl.DataFrame]:

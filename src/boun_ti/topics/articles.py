@@ -47,12 +47,16 @@ def no_article(index: StoredIndex, title: str) -> str:
     return f"the index has no article named {typed!r}.{hint} `boun-ti search` finds titles."
 
 
-def find_articles(index: StoredIndex, titles: str | Iterable[str]) -> NDArray[np.int64]:
-    """Return the distinct articles that titles name, in the order given."""
-    titles = [titles] if isinstance(titles, str) else list(titles)
+def as_titles(given: str | Iterable[str]) -> list[str]:
+    titles = [given] if isinstance(given, str) else list(given)
     if not all(isinstance(title, str) for title in titles):
         raise InputError(f"titles are strings, and these are not: {titles!r:.200}")
-    articles = index.find_titles(titles)
+    return titles
+
+
+def find_articles(index: StoredIndex, given: str | Iterable[str]) -> NDArray[np.int64]:
+    """Return the distinct articles that titles name, in the order given."""
+    articles = index.find_titles(titles := as_titles(given))
     if absent := [title for title, article in zip(titles, articles, strict=True) if article < 0]:
         raise InputError(no_article(index, absent[0]))
     return articles[np.sort(np.unique(articles, return_index=True)[1])]

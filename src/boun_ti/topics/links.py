@@ -28,12 +28,19 @@ SPELLINGS_READ = 25
 
 
 def link_posts(index: StoredIndex, source: Any, options: LinkOptions) -> tuple[Iterator[pl.DataFrame], Account]:
+    check_unwindowed(options)
+    posts = read_windows(index, source, options)
+    return link_rows(corrected_links(index, posts.corpus, options), posts_used(posts)), posts.corpus.account
+
+
+def check_unwindowed(options: LinkOptions) -> None:
     for name in ("window", "step", "by"):
         if getattr(options, name) is not None:
             raise InputError(f"--{name} applies to topics, not to links.")
-    posts = read_windows(index, source, options)
-    chosen = np.sort(np.concatenate([np.empty(0, np.int64), *posts]))
-    return link_rows(corrected_links(index, posts.corpus, options), chosen), posts.corpus.account
+
+
+def posts_used(posts: WindowedPosts) -> np.ndarray:
+    return np.sort(np.concatenate([np.empty(0, np.int64), *posts]))
 
 
 def link_rows(links: Links, posts: np.ndarray) -> Iterator[pl.DataFrame]:

@@ -24,6 +24,7 @@ class Topic:
     rank: int
     clear: bool  # false when the posts have no subject, or the index lacks it
     confidence: float | None  # the chance that it is a subject of the posts; None under the paper's methods
+    wiki: str
     _evidence: RankedTimeline | dict[str, Any] = field(repr=False, compare=False)
 
     @property
@@ -70,12 +71,20 @@ _COLUMNS = [column.name for column in fields(Topic) if column.compare]
 
 def rank_texts(index: StoredIndex, source: Any, options: TopicOptions) -> list[Topic]:
     """Rank all the posts of a source as one set."""
+    check_one_set(options)
+    return topics_of(rank_timeline(index, source, options))
+
+
+def check_one_set(options: TopicOptions) -> None:
     if options.window is not None or options.by is not None:
         raise InputError("topics ranks all the posts as one set. For windows and groups, use timeline.")
-    timeline = rank_timeline(index, source, options)
-    ranked = timeline.ranked
+
+
+def topics_of(timeline: RankedTimeline) -> list[Topic]:
+    index, ranked = timeline.index, timeline.ranked
     columns: dict[str, list[Any]] = article_fields(index, ranked["article"].to_numpy()) | {
-        "rank": list(range(1, len(ranked) + 1))
+        "rank": list(range(1, len(ranked) + 1)),
+        "wiki": [index.wiki] * len(ranked),
     }
     columns |= {name: ranked[name].to_list() for name in ("score", "clear", "confidence")}
     return [Topic(**{name: columns[name][row] for name in _COLUMNS}, _evidence=timeline) for row in range(len(ranked))]
