@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from itertools import islice
+from operator import call
 from typing import Any, TypeVar
 
 from boun_ti.errors import ClusterError, needs_extra
@@ -59,11 +60,18 @@ class Workers:
 
         def results() -> Iterator[Result]:
             while running:
+                stop_if_abandoned()
                 result = self._pool.result(running.popleft())
                 running.extend(self._pool.submit(work, job) for job in islice(waiting, 1))
                 yield result
 
         return results()
+
+
+def side_by_side(tasks: Sequence[Callable[[], Result]], threads: int) -> list[Result]:
+    """Run each task on a thread of its own, if there are so many. A task may wait for the jobs of other `Workers`."""
+    with Workers(min(threads, len(tasks))) as workers:
+        return list(workers.map(call, tasks, len(tasks)))
 
 
 class _ThreadPool:

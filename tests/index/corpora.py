@@ -7,6 +7,7 @@ from scipy import sparse
 
 from boun_ti.index.arrays import save_array
 from boun_ti.index.vectors import Queries, Vectors
+from boun_ti.index.vectors_bounds import write_all_bounds
 from boun_ti.index.vectors_writer import write_vectors
 from boun_ti.text.counts import Counts
 
@@ -46,9 +47,8 @@ def store(folder, counts, synonyms=None, idf=None, piece=700, threads=2):
             yield rows.indptr.astype(np.int64), rows.indices.astype(np.uint32), rows.data.astype(dtype)
 
     pieces = (Counts(*rows) for rows in cut(counts, np.uint32))
-    write_vectors(
-        folder, pieces, frequencies, articles, threads, None if synonyms is None else cut(synonyms, np.float32)
-    )
+    write_vectors(folder, pieces, frequencies, articles, None if synonyms is None else cut(synonyms, np.float32))
+    write_all_bounds(folder, articles, threads)
     return Corpus(Vectors(folder, articles), counts, idf, synonyms)
 
 

@@ -166,6 +166,23 @@ def test_a_failed_build_goes_on_from_the_parts_that_are_still_sound(old, tmp_pat
     assert goes_on(old, tmp_path / "log") == ["Otter", "EEL"]
 
 
+@pytest.mark.parametrize(("change", "shards_left"), [(None, 0), ("draft", 3), ("sources", 3)])
+def test_a_kept_merge_takes_the_place_of_the_parts_while_it_is_sound(old, tmp_path, change, shards_left):
+    def fail(draft, *_):
+        (draft.folder / "left-behind").mkdir()
+        raise KeyboardInterrupt
+
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(building, "_manifest", fail)
+        build_from_shards(SITE, logged_shards(tmp_path / "log")[change == "sources" :], old, REPLACE)
+    assert names_in(old / "unfinished-build") == ["draft", "merged.json"]
+    if change == "draft":
+        titles = old / "unfinished-build/draft/titles.npy"
+        titles.write_bytes(titles.read_bytes().replace(b"Otter", b"Utter"))
+    assert len(goes_on(old, tmp_path / "log")) == shards_left
+    assert not list(old.rglob("left-behind"))
+
+
 def test_an_unfinished_build_is_no_index(tmp_path):
     (tmp_path / "log.fail").touch()
     with pytest.raises(InputError):
@@ -205,6 +222,8 @@ def test_a_killed_or_interrupted_build_goes_on(old, tmp_path, blow):
         (building, "merge", 2000, 0),
         (fulltext, "_index_articles", 0, 0),
         (fulltext, "_index_articles", 450, 0),
+        (building, "write_all_bounds", 100, 0),
+        (building, "write_names", 100, 0),
         (building, "publish", 1000, 0),
     ],
 )

@@ -12,6 +12,7 @@ from numpy.lib import format as npy
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from boun_ti import _core
+from boun_ti.cluster import stop_if_abandoned
 from boun_ti.errors import StoreError
 
 Scalar = TypeVar("Scalar", bound=np.generic)
@@ -91,6 +92,7 @@ class ArrayAppender:
 
     def append(self, rows: ArrayLike) -> None:
         """Add rows, cast to the array's type."""
+        stop_if_abandoned()
         rows = np.ascontiguousarray(rows, self._dtype)
         self._file.write(rows.reshape(-1).view(np.uint8).data)
         self._rows += len(rows)

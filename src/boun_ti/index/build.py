@@ -9,11 +9,12 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-from boun_ti.cluster import Workers
+from boun_ti.cluster import Workers, side_by_side
 from boun_ti.errors import InputError, StoreError
 from boun_ti.files import PathLike
-from boun_ti.index.checksums import Checksums, check_sizes, checksum_of, file_names
-from boun_ti.index.folder import claimed, flush, index_folder, is_index_file, new_build_name, publish
+from boun_ti.index.checksums import check_sizes, file_names
+from boun_ti.index.draft import Draft
+from boun_ti.index.folder import claimed, index_folder, is_index_file, new_build_name, publish
 from boun_ti.index.fulltext import FULLTEXT, FULLTEXT_CHECKSUMS
 from boun_ti.index.manifest import Manifest, digest_of
 from boun_ti.index.merge import Merge, NothingToIndex, merge
@@ -22,6 +23,7 @@ from boun_ti.index.names.table import NAMES
 from boun_ti.index.names.writing import write_names
 from boun_ti.index.options import BuildOptions
 from boun_ti.index.shard_jobs import ShardLike, ShardStore, bundled, source_name
+from boun_ti.index.vectors_bounds import write_all_bounds
 from boun_ti.progress import log
 from boun_ti.threads import thread_count
 from boun_ti.wikipedia.site import Site
@@ -31,8 +33,6 @@ __all__ = ["BuildOptions", "build", "build_from_shards"]
 
 Plan = tuple[Site, Sequence[ShardLike]]
 
-# A flush waits on the disk and not on a core, and a journal commits many as quickly as one.
-FLUSHES_AT_ONCE = 16
 NO_ROOM = {errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", errno.ENOSPC)}
 
 
@@ -72,15 +72,14 @@ def _plan(paths: list[PathLike], options: BuildOptions, unfinished: Path, store:
 def _build(plan: Callable[[Path, ShardStore], Plan], out: PathLike | None, options: BuildOptions) -> Path:
     folder = index_folder(out)
     with claimed(folder, options.overwrite) as unfinished:
-        kept, scratch = unfinished / "shards", unfinished / "scratch"
+        kept, scratch, draft = unfinished / "shards", unfinished / "scratch", Draft(unfinished)
         shutil.rmtree(scratch, ignore_errors=True)
         try:
-            draft = scratch / new_build_name()
-            draft.mkdir(parents=True)
+            scratch.mkdir()
             with Workers(options.threads, options.scheduler) as workers:
                 store = ShardStore(kept, scratch, workers)
-                manifest = _write(*plan(unfinished, store), store, draft, options, workers)
-            publish(folder, draft, manifest)
+                manifest = _write(*plan(unfinished, store), store, draft, options)
+            publish(folder, draft.folder, manifest)
         except NothingToIndex:
             shutil.rmtree(unfinished)
             raise
@@ -92,6 +91,7 @@ def _build(plan: Callable[[Path, ShardStore], Plan], out: PathLike | None, optio
             ) from error
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
+            draft.discard_unless_kept()
             if kept.is_dir() and not any(kept.iterdir()):
                 kept.rmdir()
     articles = manifest.counts["articles"]
@@ -99,15 +99,36 @@ def _build(plan: Callable[[Path, ShardStore], Plan], out: PathLike | None, optio
     return folder
 
 
-def _write(
-    site: Site, shards: Sequence[ShardLike], store: ShardStore, draft: Path, options: BuildOptions, workers: Workers
-) -> Manifest:
+def _write(site: Site, shards: Sequence[ShardLike], store: ShardStore, draft: Draft, options: BuildOptions) -> Manifest:
+    shards, threads = bundled(shards), thread_count(options.threads)
+    key = digest_of([[store.key_of(site, shard) for shard in shards], options.wordnet])
+    if counts := draft.resume(key):
+        log.info("Went on from an unfinished build, which had read and merged every shard.")
+    else:
+        counts = _merge(site, shards, store, draft.folder, options)
+    merged = file_names(draft.folder)
+
+    def add_bounds() -> None:
+        # The postings take the room that the parts leave.
+        draft.keep(key, counts, merged)
+        store.clear()
+        write_all_bounds(draft.folder, counts["articles"], threads)
+
+    def add_names() -> None:
+        write_names(Source(draft.folder, site, counts), draft.folder, store.scratch, threads)
+
+    side_by_side([add_bounds, add_names], threads)
+    return _manifest(draft, site, counts, options)
+
+
+def _merge(
+    site: Site, shards: Sequence[ShardLike], store: ShardStore, folder: Path, options: BuildOptions
+) -> dict[str, int]:
     wordnet = None
     if options.wordnet:
         from boun_ti.index.wordnet import load_wordnet
 
         wordnet = load_wordnet(site.language)
-    shards = bundled(shards)
     parts = store.digest(site, shards)
     names = list(map(source_name, shards))
     if not any(parts):
@@ -118,29 +139,15 @@ def _write(
     paths = [path for own in parts for path in own]
     sources = [name for name, own in zip(names, parts, strict=True) for _ in own]
     threads = thread_count(options.threads)
-    counts = merge(Merge(paths, sources, site.language, wordnet, draft, draft.parent, threads), workers)
+    return merge(Merge(paths, sources, site.language, wordnet, folder, store.scratch, threads), store.workers)
 
-    write_names(Source(draft, site, counts), draft, draft.parent, threads)
 
-    arrays, tantivy_files = _seal_all(draft)
+def _manifest(draft: Draft, site: Site, counts: dict[str, int], options: BuildOptions) -> Manifest:
+    tantivy_files = {name: checksum for name, checksum in draft.seal().items() if name.startswith(FULLTEXT)}
+    (draft.folder / FULLTEXT_CHECKSUMS).write_text(json.dumps(tantivy_files), "utf-8")
+    files = {name: checksum for name, checksum in draft.seal().items() if name not in tantivy_files}
     # Tantivy names its files at random, and the names follow from the rest, so neither is part of the fingerprint.
-    content = {name: checksum for name, checksum in arrays.items() if not name.startswith(NAMES)}
-    fingerprint = digest_of([site.to_json(), content])
-    (draft / FULLTEXT_CHECKSUMS).write_text(json.dumps(tantivy_files), "utf-8")
-    files = {**arrays, FULLTEXT_CHECKSUMS: _seal(draft / FULLTEXT_CHECKSUMS)}
-    built = datetime.now(UTC).isoformat(timespec="seconds")
-    return Manifest(draft.name, fingerprint, built, site, counts, options.wordnet, files, check_sizes(draft, files))
-
-
-def _seal_all(draft: Path) -> tuple[Checksums, Checksums]:
-    """Flush every file. Return the checksums of the arrays, and those of Tantivy's files."""
-    names = file_names(draft)
-    with Workers(FLUSHES_AT_ONCE) as sealers:
-        arrays = dict(zip(names, sealers.map(_seal, [draft / name for name in names], len(names)), strict=True))
-    return arrays, {name: arrays.pop(name) for name in names if name.startswith(FULLTEXT)}
-
-
-def _seal(path: Path) -> tuple[int, str]:
-    checksum = checksum_of(path)
-    flush(path)
-    return checksum
+    content = {name: checksum for name, checksum in files.items() if not name.startswith((NAMES, FULLTEXT))}
+    fingerprint, built = digest_of([site.to_json(), content]), datetime.now(UTC).isoformat(timespec="seconds")
+    stamps = check_sizes(draft.folder, files)
+    return Manifest(new_build_name(), fingerprint, built, site, counts, options.wordnet, files, stamps)

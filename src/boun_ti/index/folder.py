@@ -18,13 +18,14 @@ from boun_ti.index.manifest import MANIFEST, Manifest, is_manifest
 from boun_ti.progress import log
 
 UNFINISHED = "unfinished-build"
+DRAFT, MERGED = "draft", "merged.json"
 LOCK = ".build.lock"
 LEASE = "lease"
 
 _BUILD = re.compile("build-[0-9a-f]{12}")
 # Another program's folder may have a build's name, but not its files.
 _BUILD_FILES = (LEASE, "idf.npy")
-_UNFINISHED_WORK = {"pieces", "shards", "scratch", MANIFEST}
+_UNFINISHED_WORK = {"pieces", "shards", "scratch", DRAFT, MERGED, MANIFEST}
 # File managers leave these in folders that look empty.
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"}
 

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from boun_ti.cluster import Workers
+from boun_ti.cluster import Workers, side_by_side
 from boun_ti.errors import InputError
 from boun_ti.index.catalogue import Catalogue
 from boun_ti.index.fulltext import start_fulltext
@@ -43,7 +43,7 @@ class Merge:
 
 
 def merge(job: Merge, cluster: Workers) -> dict[str, int]:
-    """Write the index's files, and return what they count. Tantivy's partitions are written by `cluster`."""
+    """Write all files that need the parts, and return what they count. `cluster` writes Tantivy's partitions."""
     catalogue = Catalogue(job.paths, job.sources)
     parts = _place(job, catalogue)
     postings = sum(placed.postings for placed in parts)
@@ -68,17 +68,24 @@ def merge(job: Merge, cluster: Workers) -> dict[str, int]:
     del terms
 
     partitions = start_fulltext(job.folder, job.scratch, parts, frequencies, cluster)
-    with Workers(job.threads) as workers:
+
+    def add_links() -> None:
         counts["redirects"] = catalogue.save(job.folder)
         lexicon = LexiconWriter(job.folder, job.scratch)
         resolved = _tracked("Linking articles", workers.map(partial(resolve, catalogue), parts), len(parts))
         counts["links"] = write_links(job.folder, job.scratch, _outgoing(resolved, lexicon))
-        del catalogue, resolved
         counts["phrases"] = lexicon.finish()
+
+    def add_passages() -> None:
         write_passages(job.folder, _tracked("Writing passages", parts, len(parts)), workers)
+
+    def add_vectors() -> None:
         pieces = _tracked("Writing vectors", workers.map(PlacedPart.counts, parts), len(parts))
         gains = None if synonyms is None else _tracked("Adding synonyms", workers.map(synonyms.of, parts), len(parts))
-        write_vectors(job.folder, pieces, frequencies, counts["articles"], job.threads, gains)
+        write_vectors(job.folder, pieces, frequencies, counts["articles"], gains)
+
+    with Workers(job.threads) as workers:
+        side_by_side([add_links, add_passages, add_vectors], job.threads)
     with progress("Writing the Tantivy index", postings, " postings") as bar:
         for done in partitions:
             bar.update(done)

@@ -6,9 +6,10 @@ import json
 import mmap
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
+import pyzstd
 from numpy.typing import NDArray
 
 from boun_ti.index.arrays import Scalar
@@ -18,7 +19,7 @@ from boun_ti.text.strings import Strings
 
 Ids = NDArray[np.uint32]
 
-_ALIGNMENT = 8
+PART_LAYOUT = 2  # a build goes on only from parts of its own layout
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,31 +57,51 @@ class Part:
 
     def save(self, path: Path) -> None:
         """Write one file: a line of JSON that lists the arrays, and then the arrays."""
-        arrays: dict[str, list[NDArray[Any]]] = {}
-        for field in fields(self):
-            column = getattr(self, field.name)
-            arrays[field.name] = [column.data, column.offsets] if isinstance(column, Strings) else [column]
-        contents = {name: [(array.dtype.str, len(array)) for array in pair] for name, pair in arrays.items()}
+        contents: dict[str, list[tuple[str, bool, int, int]]] = {field.name: [] for field in fields(self)}
+        blocks, place = [], 0
+        for name, listed in contents.items():
+            column = getattr(self, name)
+            arrays: list[NDArray[Any]] = [column.data, column.offsets] if isinstance(column, Strings) else [column]
+            for array in arrays:
+                # Packed tokens would shrink by little.
+                is_squeezed = array is not self.packed_sections.data
+                blocks.append(_squeezed(array) if is_squeezed else array.data)
+                listed.append((array.dtype.str, is_squeezed, place, place := place + len(blocks[-1])))
         with path.open("wb") as file:
-            file.write(json.dumps(contents).encode() + b"\n")
-            for array in (array for pair in arrays.values() for array in pair):
-                file.write(bytes(-file.tell() % _ALIGNMENT))
-                file.write(np.ascontiguousarray(array).data)
+            file.writelines([json.dumps(contents).encode() + b"\n", *blocks])
 
-    @classmethod
-    def load(cls, path: Path) -> Part:
+    @staticmethod
+    def load(path: Path) -> Part:
+        return cast(Part, _StoredPart(path))
+
+
+class _StoredPart:
+    """Reads each of a part's columns when it is first used."""
+
+    def __init__(self, path: Path) -> None:
         with path.open("rb") as file:
             mapping = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        contents, place = json.loads(mapping.readline()), mapping.tell()
-        columns: dict[str, Any] = {}
-        for name, shapes in contents.items():
-            arrays = []
-            for dtype, length in shapes:
-                place += -place % _ALIGNMENT
-                arrays.append(np.frombuffer(mapping, dtype, length, place))
-                place += arrays[-1].nbytes
-            columns[name] = Strings(*arrays) if len(arrays) == 2 else arrays[0]
-        return cls(**columns)
+        self._contents = json.loads(mapping.readline())
+        self._blocks = memoryview(mapping)[mapping.tell() :]
+
+    def __getattr__(self, name: str) -> Any:
+        arrays = [
+            (_restored if is_squeezed else np.frombuffer)(self._blocks[start:end], np.dtype(dtype))
+            for dtype, is_squeezed, start, end in self._contents[name]
+        ]
+        setattr(self, name, Strings(*arrays) if len(arrays) == 2 else arrays[0])
+        return getattr(self, name)
+
+
+def _squeezed(array: NDArray[Any]) -> bytes:
+    """Numbers shrink more, and sooner, with all their first bytes together, then all their second bytes, and so on."""
+    planes = np.ascontiguousarray(array).view(np.uint8).reshape(-1, array.itemsize).T
+    return pyzstd.compress(planes.ravel().data, 1)
+
+
+def _restored(block: memoryview, dtype: np.dtype[Any]) -> NDArray[Any]:
+    planes = np.frombuffer(pyzstd.decompress(block), np.uint8).reshape(dtype.itemsize, -1)
+    return np.stack(list(planes), axis=1).view(dtype).ravel()
 
 
 @dataclass(frozen=True, eq=False)

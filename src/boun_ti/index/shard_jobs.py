@@ -12,6 +12,7 @@ from boun_ti.errors import ClusterError, StoreError
 from boun_ti.index.checksums import check_content, checksum_of
 from boun_ti.index.folder import appearing_whole
 from boun_ti.index.manifest import digest_of
+from boun_ti.index.parts import PART_LAYOUT
 from boun_ti.progress import log, progress
 from boun_ti.wikipedia.pages import Pages
 from boun_ti.wikipedia.site import Site
@@ -123,8 +124,14 @@ class ShardStore:
             log.info("Left out %s rows with no text.", f"{textless:,}")
         return [done.parts for done in results]
 
+    def clear(self) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def key_of(self, site: Site, shard: ShardLike) -> str:
+        return digest_of([self._version, PART_LAYOUT, site.to_json(), shard.key])
+
     def _target(self, site: Site, shard: ShardLike) -> Path:
-        return self._folder / digest_of([(self._version, site.to_json()), shard.key])
+        return self._folder / self.key_of(site, shard)
 
 
 def _run(job: _Job) -> _Done:

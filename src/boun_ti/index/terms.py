@@ -79,7 +79,7 @@ def _gather(parts: Iterable[PlacedPart], stop_words: Strings) -> tuple[list[Plac
         placed.save_term_ids(ids)
         if len(vocabulary) > len(frequencies):
             frequencies = np.pad(frequencies, (0, len(vocabulary)))
-        if placed.postings == len(part.count_terms):
+        if placed.postings == part.count_offsets[-1]:
             frequencies[ids] += part.document_frequencies
         else:
             kept_terms, _ = placed.of_articles(part.count_terms, part.count_offsets)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from boun_ti import _core
 from boun_ti.cluster import Workers
 from boun_ti.index.arrays import ArrayAppender, load_array, save_array
-from boun_ti.index.vectors_format import map_articles, prefix
+from boun_ti.index.vectors_format import holds_synonyms, map_articles, prefix
 from boun_ti.text.ragged import Offsets, copy_rows, offsets_of
 
 # Each thread holds about this many postings, at 4 bytes each.
@@ -27,7 +27,13 @@ def band_terms(document_frequencies: NDArray[np.uint32]) -> NDArray[np.uint8]:
     return np.searchsorted(np.geomspace(30, 15_000, _core.BANDS - 1).round(), ranks).astype(np.uint8)
 
 
-def write_bounds(folder: Path, articles: int, threads: int, synonyms: bool) -> None:
+def write_all_bounds(folder: Path, articles: int, threads: int) -> None:
+    _write_bounds(folder, articles, threads, synonyms=False)
+    if holds_synonyms(folder):
+        _write_bounds(folder, articles, threads, synonyms=True)
+
+
+def _write_bounds(folder: Path, articles: int, threads: int, synonyms: bool) -> None:
     with TemporaryDirectory(dir=folder) as scratch, Workers(min(threads, MOST_THREADS)) as workers:
         inversion = _Inversion(folder, Path(scratch), articles, synonyms)
         spans = inversion.spans()

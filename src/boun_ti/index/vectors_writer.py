@@ -12,7 +12,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from boun_ti import _core
 from boun_ti.index.arrays import ArrayAppender, load_array, save_array
-from boun_ti.index.vectors_bounds import band_terms, write_bounds
+from boun_ti.index.vectors_bounds import band_terms
 from boun_ti.index.vectors_format import ROW_TYPES, prefix
 from boun_ti.text.counts import Counts
 from boun_ti.text.ragged import Offsets, row_of_each
@@ -26,17 +26,17 @@ def write_vectors(
     pieces: Iterable[Counts],
     document_frequencies: NDArray[np.uint32],
     articles: int,
-    threads: int,
     synonyms: Iterable[SynonymRows] | None = None,
 ) -> None:
-    """Write the vectors of the articles, whose counts come in order, into a folder that holds their `idf`."""
+    """Write the vectors of the articles, whose counts come in order, into a folder that holds their `idf`.
+
+    `write_all_bounds` then makes them searchable.
+    """
     idf = load_array(folder, "idf", np.float32, len(document_frequencies))
     _write_counts(folder, pieces, idf)
     save_array(folder, "vectors.term_bands", band_terms(document_frequencies))
-    write_bounds(folder, articles, threads, synonyms=False)
     if synonyms is not None:
         _write_synonyms(folder, synonyms, idf, load_array(folder, "vectors.norms", np.float32, articles))
-        write_bounds(folder, articles, threads, synonyms=True)
 
 
 def _write_counts(folder: Path, pieces: Iterable[Counts], idf: NDArray[np.float32]) -> None:
