@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boun_ti.text.counts import Counts
-from boun_ti.text.jit import inlined, kernel, read_only
+from boun_ti.text.jit import inlined, read_only
 from boun_ti.text.ragged import Offsets
+from boun_ti.text.standalone import standalone_kernel
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokens import AFTER_BREAK, MENTION, SIGN, UNCOUNTED, Tokens
 from boun_ti.text.vocabulary import hash_strings
@@ -52,7 +53,7 @@ def fingerprint_texts(texts: Strings, tokens: Tokens) -> Fingerprints:
     return found
 
 
-@kernel
+@standalone_kernel
 def _count(
     ids: Ids, flags: NDArray[np.uint8], starts: Offsets, tally: Ids, offsets: Offsets, terms: Ids, counts: Ids
 ) -> None:
@@ -71,7 +72,7 @@ def _count(
         offsets[row + 1] = written
 
 
-@kernel
+@standalone_kernel
 def _fingerprint(
     ids: Ids,
     flags: NDArray[np.uint8],

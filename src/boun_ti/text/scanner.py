@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boun_ti.text import characters as kinds
-from boun_ti.text.jit import inlined, kernel
+from boun_ti.text.jit import inlined
 from boun_ti.text.languages import Apostrophe
+from boun_ti.text.standalone import standalone_kernel
 from boun_ti.text.tokens import AFTER_BREAK, CAPITAL, CASHTAG, HASHTAG, MENTION, PLUSES, SHARP, SIGN, UPPER
 
 Bytes = NDArray[np.uint8]
@@ -161,7 +162,7 @@ def _forms_pair(pending: int, joining: int) -> bool:
     return kinds.ALONE <= pending <= kinds.LEADING and kinds.ALONE <= joining <= kinds.LEADING
 
 
-@kernel
+@standalone_kernel
 def pair_up(units: Bytes, offsets: Integers, flags: Bytes, pairs: Bytes, pair_offsets: Integers) -> None:
     """Write each unit together with the next, where the two form a pair."""
     count, written = len(offsets) - 1, 0
@@ -173,7 +174,7 @@ def pair_up(units: Bytes, offsets: Integers, flags: Bytes, pairs: Bytes, pair_of
         pair_offsets[token + 1] = written
 
 
-@kernel
+@standalone_kernel
 def scan(
     data: Bytes,
     offsets: Integers,
