@@ -1,6 +1,6 @@
 """The input that is being read, as each stage of the reader sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from boun_ti.errors import InputError
@@ -12,7 +12,8 @@ from boun_ti.posts.options import ReadOptions
 class Origin:
     """A live input has no end to wait for, so what has arrived must settle every question.
 
-    A joined input is several small files, so one part must not settle a question for another.
+    A joined input is several small files, and one must not settle a question for another: `parts` gives the origin of
+    each, with its number of records.
     `headings` mark the header of a table that holds something other than posts.
     """
 
@@ -20,7 +21,7 @@ class Origin:
     options: ReadOptions
     account: Account
     live: bool = False
-    joined: bool = False
+    parts: Callable[[], list[tuple["Origin", int]]] | None = None
     headings: tuple[str, ...] = ()
 
     def error(self, fault: str) -> InputError:

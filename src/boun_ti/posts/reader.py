@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import partial
-from io import BufferedReader, BytesIO
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -64,7 +63,7 @@ def timed_records(tables: Iterable[Table], origin: Origin) -> Iterator[pl.DataFr
 def _read_files(files: list[Path], options: ReadOptions, account: Account) -> Iterator[pl.DataFrame]:
     sizes = {file: file.stat().st_size if file != STANDARD_INPUT and file.is_file() else 0 for file in files}
     with progress("Reading posts", sum(sizes.values()) or None) as bar:
-        for run in runs_of(sizes):
+        for run in runs_of(sizes, options):
             if len(run.sizes) > 1 and (frames := _read_together(run, options, account)):
                 bar.update(sum(run.sizes.values()))
                 yield from frames
@@ -79,12 +78,18 @@ def _read_files(files: list[Path], options: ReadOptions, account: Account) -> It
 
 
 def _read_together(run: Run, options: ReadOptions, account: Account) -> list[pl.DataFrame]:
-    """Return nothing if there is a fault or a note, since those must name their own file."""
-    origin = Origin(name_of(next(iter(run.sizes))), options, Account(), joined=True)
+    """Return nothing if there is a fault, or a note that does not name its own file."""
+    by_file = Account()
+
+    def parts() -> list[tuple[Origin, int]]:
+        return list(zip((Origin(name_of(file), options, by_file) for file in run.sizes), run.records(), strict=True))
+
+    origin = Origin(name_of(next(iter(run.sizes))), options, Account(), parts=parts)
     with suppress(InputError):
-        frames = list(timed_records(read_stream(BufferedReader(BytesIO(run.content)), origin), origin))
+        frames = list(timed_records(run.tables(origin), origin))
         if not origin.account.notes:
             account.add(origin.account)
+            account.add(by_file)
             return frames
     return []
 

@@ -9,16 +9,14 @@ import numpy as np
 from boun_ti.posts.account import NO_TEXT, Account
 from boun_ti.posts.batch import NO_TIME, PostBatch
 from boun_ti.posts.options import ReadOptions
-from boun_ti.posts.platforms.makers import MAKERS
+from boun_ti.posts.platforms.makers import has_makers_looks
 from boun_ti.posts.sources import check_not_files
 from boun_ti.posts.table import SAMPLE_ROWS
 from boun_ti.text.strings import Strings
 
 _CHOOSING = ("text_column", "time_column", "match", "language", "by")
-# A maker's looks call for mending, as does a lone surrogate. Python takes these controls for spaces, unlike polars.
-_NOT_PLAIN = [
-    re.compile(pattern) for pattern in ("[\x1c-\x1f\ud800-\udfff]", *(one.looks for one in MAKERS)) if pattern
-]
+# A lone surrogate needs mending. Python takes these controls for spaces, and polars does not.
+_ODD = re.compile("[\x1c-\x1f\ud800-\udfff]")
 
 
 def read_few_texts(source: Any, options: ReadOptions, account: Account) -> PostBatch | None:
@@ -35,7 +33,7 @@ def read_few_texts(source: Any, options: ReadOptions, account: Account) -> PostB
         return None
     check_not_files(source)
     stripped = [text.strip() for text in source]
-    if any(any(map(pattern.search, (*source, *stripped))) for pattern in _NOT_PLAIN):
+    if any(map(_ODD.search, source)) or has_makers_looks(stripped):
         return None
     rows = [row for row, text in enumerate(stripped) if text]
     account.read += len(source)

@@ -21,6 +21,7 @@ from boun_ti.posts.table import FAULT, MAX_COLUMNS, SAMPLE_ROWS, SEPARATORS, Tab
 _SAMPLE_BYTES = 1 << 16
 _SPARE_COLUMNS = 256
 _TABLE_NAME = re.compile(r"\.(csv|tsv|tab|psv)(\.\w+)?$", re.IGNORECASE)
+_DECLARED = re.compile(rb'"?sep=([\t !#-~])"?[,;\t]*\n', re.IGNORECASE)
 _WRAPPED_ROW = re.compile(rb'^"[^",\n]++,[^"\n]*+""(?:[^"\n]|"")*+";*$', re.MULTILINE)
 
 
@@ -35,16 +36,15 @@ class _Dialect:
 
 def read_delimited(blocks: Iterator[bytes], origin: Origin) -> Iterator[Table]:
     first = next(blocks, b"")
-    declared = re.match(rb'"?sep=([\t !#-~])"?[,;\t]*\n', first, re.IGNORECASE)
+    declared = _DECLARED.match(first)
     first = first[declared.end() :] if declared else first
     if not declared and _is_resaved(first[:_SAMPLE_BYTES]):
         blocks = _unwrapped(chain([first], blocks), origin)
         first = next(blocks, b"")
     surely_table = bool(declared or origin.headings or _TABLE_NAME.search(origin.name))
-    sample = first[: first.find(b"\n", _SAMPLE_BYTES) + 1 or None][: 16 * _SAMPLE_BYTES]
-    dialect = _find_dialect(sample, declared[1].decode() if declared else SEPARATORS, surely_table, origin)
+    dialect = _find_dialect(first, declared[1].decode() if declared else SEPARATORS, surely_table, origin)
     if dialect is None:
-        yield from _read_plain(chain([first], blocks), origin)
+        yield from read_plain(chain([first], blocks), origin)
         return
     title = b"\n".join(first.split(b"\n", dialect.title_lines)[:-1]).decode(errors="replace")
     names = dialect.header.names
@@ -58,6 +58,13 @@ def read_delimited(blocks: Iterator[bytes], origin: Origin) -> Iterator[Table]:
         lambda wanted: (_parse(block, dialect, wanted, origin) for block in records),
         zone=read_title(title, dialect.header, origin),
     )
+
+
+def has_no_columns(first: bytes, origin: Origin) -> bool:
+    """Tell whether `read_delimited` would take an input that starts so for plain text."""
+    if _DECLARED.match(first) or _TABLE_NAME.search(origin.name) or _is_resaved(first[:_SAMPLE_BYTES]):
+        return False
+    return _find_dialect(first, SEPARATORS, False, origin) is None
 
 
 def original_lines(cells: pl.DataFrame) -> str:
@@ -83,7 +90,8 @@ def _unwrapped(blocks: Iterable[bytes], origin: Origin) -> Iterator[bytes]:
         yield original_lines(cells).replace(LITERAL_QUOTE, '"').encode()
 
 
-def _find_dialect(sample: bytes, separators: str, surely_table: bool, origin: Origin) -> _Dialect | None:
+def _find_dialect(first: bytes, separators: str, surely_table: bool, origin: Origin) -> _Dialect | None:
+    sample = first[: first.find(b"\n", _SAMPLE_BYTES) + 1 or None][: 16 * _SAMPLE_BYTES]
     present = [separator for separator in separators if separator.encode() in sample] or [separators[0]]
     # A text is more likely to hold a comma than a bar or a tab, so without names a comma counts for least.
     readings = {separator: _sample_rows(sample, separator, origin) for separator in reversed(present)}
@@ -162,7 +170,7 @@ def _read_columns(block: bytes, separator: str, places: list[int]) -> pl.DataFra
     )
 
 
-def _read_plain(blocks: Iterable[bytes], origin: Origin) -> Iterator[Table]:
+def read_plain(blocks: Iterable[bytes], origin: Origin) -> Iterator[Table]:
     options = origin.options
     for block in blocks:
         lines = as_text(block, origin).str.split("\n")[0].str.strip_chars()

@@ -38,9 +38,10 @@ def named_header(rows: Rows, origin: Origin, surely_table: bool) -> Header | Non
     for above, place in enumerate(filled[:_MOST_ROWS_ABOVE]):
         names = [cell.strip().strip("\ufeff") for cell in rows[place]]
         short = [name for name in names if 0 < len(name) <= 64]
+        if not (texts := likely_texts(short, origin)):
+            continue
         body = [rows[below] for below in filled[above + 1 :]]
-        shift = _has_row_names(names, body)
-        texts, is_given = likely_texts(short, origin), options.text_column or origin.headings
+        shift, is_given = _has_row_names(names, body), options.text_column or origin.headings
         # A name like "tweet" or "posts" may stand over ids or counts. "text" is taken at its word.
         doubted = [names.index(text) + shift for text in texts if not is_given and "text" not in plain(text)]
         if sum(holds_no_words([row[column] for row in body if column < len(row)]) for column in doubted) == len(texts):

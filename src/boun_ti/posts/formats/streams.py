@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from contextlib import nullcontext
 from itertools import chain, pairwise
-from typing import Any
+from typing import Any, Literal
 
 from boun_ti.files import seekable
 from boun_ti.json_text import small_documents
 from boun_ti.posts.ahead import Ahead
 from boun_ti.posts.formats.blocks import BLOCK_BYTES, MAX_RECORD_BYTES, read_chunks, whole_lines
 from boun_ti.posts.formats.captions import CAPTIONS_START, read_captions
-from boun_ti.posts.formats.delimited import read_delimited
+from boun_ti.posts.formats.delimited import has_no_columns, read_delimited
 from boun_ti.posts.formats.frames import read_parquet
 from boun_ti.posts.formats.json_posts import read_json
 from boun_ti.posts.formats.workbooks import read_workbook
@@ -56,27 +56,40 @@ def _read_text(chunks: Iterator[bytes], origin: Origin) -> Iterator[Table]:
     first = b""
     while len(first) < BLOCK_BYTES and not _can_tell(first) and (chunk := next(chunks, None)) is not None:
         first += chunk
-    if (preamble := _PREAMBLE.match(first)) and _JSON_START.match(first, preamble.end()):
-        first = first[preamble.end() :]
-    head, chunks = first[:_HEAD_BYTES], chain([first], chunks)
-    for start, fault in _OTHER_THINGS.items():
-        if re.match(start, head):
-            raise origin.error(fault)
-    if 20 * head.count(b"\0") > len(head):
-        raise origin.error("is not text. If it is UTF-16 with no byte-order mark, say --encoding utf-16-le.")
-    is_json_lines = _is_json_lines(first, origin.name)
-    is_document = not is_json_lines and bool(_JSON_START.match(head))
+    first, form = _form_of(first, origin)
+    chunks, is_document = chain([first], chunks), form == "document"
     blocks = whole_lines(chunks, origin)
     if is_document:
         blocks = small_documents(chunks, origin.name, MAX_RECORD_BYTES, TEXT_NAMES)
     # The next block is unpacked and cut while this one is parsed.
     with nullcontext(blocks) if origin.live else Ahead(blocks, 16 if is_document else 1) as ready:
-        if is_json_lines or is_document:
-            yield from read_json(ready, origin, is_json_lines)
-        elif CAPTIONS_START.match(head):
+        if form in ("lines", "document"):
+            yield from read_json(ready, origin, not is_document)
+        elif form == "captions":
             yield from read_captions(ready, origin)
         else:
             yield from read_delimited(iter(ready), origin)
+
+
+def is_plain_text(content: bytes, origin: Origin) -> bool:
+    """Tell whether a small file of UTF-8 has a post on each line."""
+    is_text = not content.startswith((PARQUET_MAGIC, *WORKBOOK_MAGIC)) and _form_of(content, origin)[1] == "delimited"
+    return is_text and has_no_columns(b"".join(whole_lines([content], origin)), origin)
+
+
+def _form_of(first: bytes, origin: Origin) -> tuple[bytes, Literal["lines", "document", "captions", "delimited"]]:
+    """Return the start of an input without any preamble, and its form."""
+    if (preamble := _PREAMBLE.match(first)) and _JSON_START.match(first, preamble.end()):
+        first = first[preamble.end() :]
+    head = first[:_HEAD_BYTES]
+    for start, fault in _OTHER_THINGS.items():
+        if re.match(start, head):
+            raise origin.error(fault)
+    if 20 * head.count(b"\0") > len(head):
+        raise origin.error("is not text. If it is UTF-16 with no byte-order mark, say --encoding utf-16-le.")
+    if _is_json_lines(first, origin.name):
+        return first, "lines"
+    return first, "document" if _JSON_START.match(head) else "captions" if CAPTIONS_START.match(head) else "delimited"
 
 
 def _can_tell(start: bytes) -> bool:

@@ -12,6 +12,7 @@ from boun_ti.posts.platforms.names import TEXT_NAMES, given_field, named, plain,
 from boun_ti.posts.table import Field, Table
 from boun_ti.posts.times.columns import time_fields, with_meridiem, zone_column
 
+_ANY_TEXT = {*map(plain, [*paths_in(text for maker in MAKERS for text in maker.text), *TEXT_NAMES])}
 _COUNT = re.compile(r"([2-9]|\d{2,7})(\.0)?")
 
 
@@ -19,6 +20,8 @@ def likely_texts(names: Sequence[str], origin: Origin) -> list[str]:
     """Return the columns whose names say that they are the text."""
     if given := origin.options.text_column:
         return list(given_field(names, given))
+    if not (origin.headings or any(plain(name) in _ANY_TEXT or suggests_text(name) for name in names)):
+        return []
     wanted = origin.headings or [*paths_in(text for maker in makers_of(names) for text in maker.text), *TEXT_NAMES]
     return named(names, wanted) or [name for name in names if suggests_text(name) and not origin.headings]
 

@@ -1,7 +1,7 @@
 """The makers that are known by name. Each is a profile in makers.toml."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from importlib.resources import files
 from typing import Any
@@ -47,6 +47,11 @@ def paths_in(choices: Iterable[str]) -> list[str]:
     return [path for field in fields for path in re.findall("{(.*?)}", field) or field.split("+")]
 
 
+def has_makers_looks(texts: Sequence[str]) -> bool:
+    """Tell whether any of some texts shows a maker, whose texts may need mending."""
+    return any(any(map(looks.search, texts)) for looks in _LOOKS)
+
+
 def makers_of(names: Iterable[str]) -> list[Maker]:
     """An object is known by the paths under it."""
     known = set().union(*map(_plain_prefixes, names))
@@ -65,4 +70,5 @@ def _as_mark(name: str) -> str:
 
 _PROFILES = files(__package__).joinpath("makers.toml").read_bytes()
 *MAKERS, ANY_TABLE = msgspec.toml.decode(_PROFILES, type=dict[str, list[Maker]])["maker"]
+_LOOKS = [re.compile(maker.looks) for maker in MAKERS if maker.looks]
 _MARKS = [[{*map(_as_mark, mark.split("+"))} for mark in maker.marks] for maker in MAKERS]

@@ -71,7 +71,7 @@ def read_times(values: pl.Series, pattern: str | None) -> pl.DataFrame:
 
 
 def holds_times(cells: list[str], least: float = 0.5) -> bool:
-    dated = [cell.strip() for cell in cells if len(cell) < 80 and sum(map(str.isdigit, cell)) > 2]
+    dated = [cell.strip() for cell in cells if len(cell) < 80 and "://" not in cell and sum(map(str.isdigit, cell)) > 2]
     return len(dated) > least * len(cells) and is_read(read_times(pl.Series(dated), None)).sum() > least * len(cells)
 
 
