@@ -18,7 +18,7 @@ def columns_of(frame: pl.DataFrame) -> Columns:
     return {column.name: column.to_numpy() for column in frame}
 
 
-def chosen(columns: Columns, rows: NDArray[Any]) -> Columns:
+def chosen(columns: Columns, rows: NDArray[Any] | slice) -> Columns:
     """`rows` are places, or a mark for each row."""
     return {name: column[rows] for name, column in columns.items()}
 

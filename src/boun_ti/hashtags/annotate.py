@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 import polars as pl
 
+from boun_ti.columns import chosen, columns_of
 from boun_ti.corpus.corpus import Corpus
 from boun_ti.hashtags.candidates import CandidateFinder, linked_candidates
 from boun_ti.hashtags.mentions import Scored
@@ -24,7 +25,7 @@ from boun_ti.topics.articles import describe_articles
 from boun_ti.topics.options import LinkOptions, TopicOptions
 from boun_ti.topics.rank import SCHEMA, rank_sets
 from boun_ti.topics.ranking.listing import IMPROBABLE
-from boun_ti.topics.themes.titles import corrected_links
+from boun_ti.topics.timeline import LazyLinks
 
 RANKED_AS_TOPICS = "default", "cosine"
 TOPIC_CANDIDATES = 30
@@ -33,13 +34,13 @@ ONLINE_CANDIDATES = 10
 
 @dataclass(frozen=True, eq=False)
 class Annotations:
-    """`rankings`, `signals` and `topics` have an entry for each burst of `trends`."""
+    """`rankings` and `signals` have an entry for each burst of `trends`. In `topics`, a burst is a set."""
 
     index: StoredIndex
     trends: Trends
     rankings: list[Ranking]
     signals: list[Signals]
-    topics: list[pl.DataFrame]
+    topics: pl.DataFrame
     account: Account
 
     @cached_property
@@ -54,7 +55,6 @@ class Annotations:
         entities = column("article", [ranking.entities for ranking in self.rankings]).cast(pl.Int64)
         described = describe_articles(self.index, entities)
         found = pl.DataFrame({"set": bursts, "article": entities.cast(pl.UInt32)})
-        listed = pl.concat([SCHEMA.to_frame(), *(rows.select(SCHEMA.names()) for rows in self.topics)])
         return self.trends.rows.select("hashtag", "burst_start", "burst_end", "posts")[bursts].with_columns(
             column("rank", [np.arange(size) + 1 for size in sizes]).cast(pl.Int64),
             described["title"],
@@ -62,7 +62,7 @@ class Annotations:
             *described.drop("title"),
             *(column(name, [ranking.similarities[name] for ranking in self.rankings]) for name in SIMILARITIES),
             pl.Series("signals", list(map(_in_words, self.rankings, self.signals)), pl.String).gather(bursts),
-            found.join(listed, ["set", "article"], "left", maintain_order="left")["confidence"],
+            found.join(self.topics, ["set", "article"], "left", maintain_order="left")["confidence"],
         )
 
     @cached_property
@@ -129,23 +129,23 @@ def annotate_hashtags(
 ) -> Annotations:
     """Rank entities for each burst: of the hashtags that the options name, or else of all that trend."""
     trends, method = find_trends(corpus, options), options.method_name
-    linked = cache(
-        lambda: links or corrected_links(index, corpus, LinkOptions(codebook=options.codebook, threads=options.threads))
-    )
-    listed = rank_bursts(index, corpus, trends.bursts, options, linked)
-    topics = [
-        Scored(rows["article"].to_numpy().astype(np.int64), rows["score"].to_numpy().astype(np.float64))
-        for rows in listed
-    ]
-    finder, candidates = cache(lambda: CandidateFinder(index, corpus, options.top)), []
-    with progress("Finding entities", len(topics), " bursts") as bar:
-        for burst, rows, topic in zip(trends.bursts, listed, topics, strict=True):
-            candidates.append(
-                linked_candidates(linked(), burst, rows)
-                if method == "default"
-                else finder().find(burst, topic.articles)
-            )
-            bar.update()
+    linking = LinkOptions(codebook=options.codebook, threads=options.threads)
+    linked = LazyLinks(index, corpus, linking, links)
+    ranked = rank_bursts(index, corpus, trends.bursts, options, linked)
+    columns = columns_of(ranked)
+    ends = np.searchsorted(columns["set"], np.arange(len(trends.bursts) + 1)).tolist()
+    listed = [chosen(columns, slice(start, end)) for start, end in pairwise(ends)]
+    topics = [Scored(rows["article"].astype(np.int64), rows["score"].astype(np.float64)) for rows in listed]
+    if not trends.bursts:
+        candidates = []
+    elif method == "default":
+        candidates = list(linked_candidates(linked(), trends.bursts, listed))
+    else:
+        finder, candidates = CandidateFinder(index, corpus, options.top), []
+        with progress("Finding entities", len(topics), " bursts") as bar:
+            for burst, topic in zip(trends.bursts, topics, strict=True):
+                candidates.append(finder.find(burst, topic.articles))
+                bar.update()
 
     watched = [some.entities[: None if options.pageviews or options.edits else 0] for some in candidates]
     if options.online:  # Calls are dear, so they go to the entities that lead without them.
@@ -160,12 +160,12 @@ def annotate_hashtags(
     rankings = [
         rank_entities(index, *each, method, options.top) for each in zip(candidates, scored, signals, strict=True)
     ]
-    return Annotations(index, trends, rankings, signals, listed, corpus.account)
+    return Annotations(index, trends, rankings, signals, ranked, corpus.account)
 
 
 def rank_bursts(
     index: StoredIndex, corpus: Corpus, bursts: list[Burst], options: HashtagOptions, links: Callable[[], Links]
-) -> list[pl.DataFrame]:
+) -> pl.DataFrame:
     """Return the topic ranking of each burst's posts, for the methods that use one. The default gives no guess."""
     method, ranked = options.method_name, SCHEMA.to_frame()
     if method in RANKED_AS_TOPICS and bursts:
@@ -174,8 +174,7 @@ def rank_bursts(
         )
         ranked = rank_sets(index, corpus, [burst.posts for burst in bursts], asked, links, len(bursts))
         ranked = ranked.filter(pl.col("confidence") >= IMPROBABLE) if method == "default" else ranked
-    ends = np.searchsorted(ranked["set"].to_numpy(), np.arange(len(bursts) + 1)).tolist()
-    return [ranked[start:end] for start, end in pairwise(ends)]
+    return ranked
 
 
 def _in_words(ranking: Ranking, signals: Signals) -> str:

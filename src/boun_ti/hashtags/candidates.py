@@ -1,13 +1,16 @@
 """The entities that a burst may be about: those that its posts name, and their neighbours along links."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain, pairwise
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
+from boun_ti.columns import Columns
 from boun_ti.corpus.corpus import Corpus
 from boun_ti.corpus.foreign import ForeignWords
+from boun_ti.corpus.postsets import PostSets, in_batches
 from boun_ti.corpus.sample import sample_posts
 from boun_ti.hashtags.context import Words
 from boun_ti.hashtags.mentions import Phrases, Scored, find_phrases, mention_similarity
@@ -43,15 +46,19 @@ class Candidates:
     words: Words
 
 
-def linked_candidates(links: Links, burst: Burst, listed: pl.DataFrame) -> Candidates:
-    """Return the rows that the default ranking lists for a burst. Their mention similarity is their share."""
-    listed = listed.sort("article")
-    terms = links.terms(links.wordings[sample_posts(links.corpus, burst.posts, MOST_POSTS)])
-    counts = terms.sums(np.arange(len(terms)), offsets_of([len(terms)]), threads=1)
-    words = Words.of(links.index, counts.terms.astype(np.int64), counts.weights)
-    return Candidates(
-        listed["article"].to_numpy().astype(np.int64), listed["supporting"].to_numpy() / len(burst.posts), words
-    )
+def linked_candidates(links: Links, bursts: list[Burst], listed: list[Columns]) -> Iterator[Candidates]:
+    """Yield the rows that the default ranking lists for each burst. Their mention similarity is their share."""
+    samples = (sample_posts(links.corpus, burst.posts, MOST_POSTS) for burst in bursts)
+    words = chain.from_iterable(_words_of(links, batch) for batch in in_batches(links.corpus, samples))
+    for burst, rows, said in zip(bursts, listed, words, strict=True):
+        order = rows["article"].argsort()
+        yield Candidates(rows["article"][order].astype(np.int64), rows["supporting"][order] / len(burst.posts), said)
+
+
+def _words_of(links: Links, sets: PostSets) -> Iterator[Words]:
+    counts = links.terms(links.wordings[sets.posts]).sums(np.arange(len(sets.posts)), sets.offsets, threads=1)
+    for start, end in pairwise(counts.offsets.tolist()):
+        yield Words.of(links.index, counts.terms[start:end].astype(np.int64), counts.weights[start:end])
 
 
 class CandidateFinder:

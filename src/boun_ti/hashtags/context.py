@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from boun_ti.columns import places_among
 from boun_ti.index.reader import StoredIndex
 from boun_ti.text.counting import count_terms
 from boun_ti.text.ragged import row_of_each
@@ -52,9 +53,10 @@ def _held_counts(index: StoredIndex, words: Words, entities: Integers) -> Floats
     """Return how often each entity's article holds each of the words."""
     articles = index.vectors.counts(entities)
     held = np.zeros((len(entities), len(words.terms)))
-    found = np.flatnonzero(np.isin(articles.terms, words.terms))
+    places = places_among(words.terms, articles.terms)
+    found = np.flatnonzero(places >= 0)
     rows = np.searchsorted(articles.offsets, found, "right") - 1
-    held[rows, np.searchsorted(words.terms, articles.terms[found])] = articles.counts[found]
+    held[rows, places[found]] = articles.counts[found]
     return held
 
 

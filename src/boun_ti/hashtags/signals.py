@@ -77,13 +77,16 @@ def _plan(index: StoredIndex, burst: Burst, bins: Bins, entities: Integers) -> _
     # The hashtag's counts are unknown outside the archive.
     lowest, highest = max(first - MARGIN, min(bins.first, first)), min(last + MARGIN, max(bins.last, last))
     numbers = np.arange(lowest, highest + 2, (highest - lowest) // MOST_BINS + 1)
+    start, end = bins.edges(np.array([first, last + 1])).tolist()
+    return _Wanted((start, end), bins.edges(numbers), _titles_of(index, entities) if len(entities) else {})
+
+
+def _titles_of(index: StoredIndex, entities: Integers) -> dict[int, list[str]]:
     offsets, redirects = index.redirects(entities)
-    titles = {
+    return {
         entity: [index.titles[entity], *redirects.slice(start, end).tolist()]
         for entity, (start, end) in zip(entities.tolist(), pairwise(offsets.tolist()), strict=True)
     }
-    start, end = bins.edges(np.array([first, last + 1])).tolist()
-    return _Wanted((start, end), bins.edges(numbers), titles)
 
 
 def _spans_by_title(wanted: list[_Wanted], spans: list[Span]) -> dict[str, list[Span]]:

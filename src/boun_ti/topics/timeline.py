@@ -27,7 +27,7 @@ from boun_ti.topics.evidence.gathering import Evidence, gather_evidence
 from boun_ti.topics.evidence.support import count_support
 from boun_ti.topics.flags.standing import Baseline
 from boun_ti.topics.links import unknown_names
-from boun_ti.topics.options import TopicOptions
+from boun_ti.topics.options import LinkOptions, TopicOptions
 from boun_ti.topics.rank import rank_sets
 from boun_ti.topics.record import describe_run
 from boun_ti.topics.themes.codebook import Theme
@@ -39,11 +39,11 @@ UNKNOWN_NAMES, LEADING_NAMES, LEADING_SHARE = 10, 4, 0.02
 
 
 class LazyLinks:
-    """Links the posts when first called. A pickled copy links them again."""
+    """Links the posts when first called, unless their `links` are given. A pickled copy links them again."""
 
-    def __init__(self, index: StoredIndex, corpus: Corpus, options: TopicOptions) -> None:
+    def __init__(self, index: StoredIndex, corpus: Corpus, options: LinkOptions, links: Links | None = None) -> None:
         self._given = index, corpus, options
-        self._links: Links | None = None
+        self._links = links
 
     def __call__(self) -> Links:
         self._links = self._links or corrected_links(*self._given)

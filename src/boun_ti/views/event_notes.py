@@ -47,19 +47,18 @@ def hashtags_data(timeline: RankedTimeline) -> dict[str, Any]:
     largest = trends.rows.with_row_index("burst").unique("hashtag", keep="first", maintain_order=True)
     rows = largest.head(HASHTAGS_SHOWN).to_dicts()
     bursts = [trends.bursts[row["burst"]] for row in rows]
+    ranked = rank_bursts(index, corpus, bursts, options, timeline.links)
     shown = [
         {
             "hashtag": row["hashtag"],
             "posts": row["posts"],
             "period": period_name(row["burst_start"], row["burst_end"]),
-            "titles": describe_articles(index, listed["article"].head(HASHTAG_TITLES))
+            "titles": describe_articles(index, ranked.filter(set=number)["article"].head(HASHTAG_TITLES))
             .select("title", "url")
             .to_dicts(),
             **_spark(burst.series, burst.period),
         }
-        for row, burst, listed in zip(
-            rows, bursts, rank_bursts(index, corpus, bursts, options, timeline.links), strict=True
-        )
+        for number, (row, burst) in enumerate(zip(rows, bursts, strict=True))
         if burst.series is not None and burst.period is not None
     ]
     return {"shown": shown, "total": len(largest), "note": "No hashtag bursts in these posts."}
