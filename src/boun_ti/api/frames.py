@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
@@ -12,26 +12,22 @@ if TYPE_CHECKING:
 
 def public(rows: pl.DataFrame) -> pl.DataFrame:
     """Leave out the numbers that only join our own tables."""
-    return rows.drop("window", strict=False)
+    return rows.drop("window") if "window" in rows.columns else rows
 
 
 def to_pandas(rows: pl.DataFrame) -> pd.DataFrame:
     """polars' own conversion needs pyarrow, which is larger than all our other libraries."""
     import pandas as pd
 
-    def convert(column: pl.Series) -> pd.Series:
-        if isinstance(column.dtype, pl.Datetime):
-            return pd.Series(column.to_numpy()).dt.tz_localize("UTC").dt.tz_convert(column.dtype.time_zone)
-        if column.dtype.is_integer():
-            return (
-                pd.Series(column.to_list(), dtype="Int64")
-                if column.has_nulls()
-                else pd.Series(column.to_numpy(), dtype="int64")
-            )
-        if column.dtype.is_float():
-            return pd.Series(column.to_numpy(), dtype="float64")
-        if column.dtype == pl.Boolean:
-            return pd.Series(column.to_list(), dtype="boolean" if column.has_nulls() else "bool")
-        return pd.Series(column.to_list())
+    def convert(column: pl.Series) -> Any:
+        dtype = column.dtype
+        if isinstance(dtype, pl.Datetime):
+            return pd.DatetimeIndex(column.to_numpy(), tz="UTC").tz_convert(dtype.time_zone)
+        if dtype.is_float():
+            return column.to_numpy().astype("float64", copy=False)
+        if dtype.is_integer() or dtype == pl.Boolean:
+            plain, with_nulls = ("int64", "Int64") if dtype.is_integer() else ("bool", "boolean")
+            return pd.array(column.to_list(), with_nulls) if column.has_nulls() else column.to_numpy().astype(plain)
+        return column.to_list() or pd.Series([])
 
     return pd.DataFrame({column.name: convert(column) for column in public(rows)})

@@ -131,8 +131,11 @@ def methods(record: Path) -> None:
 
 def _timeline(posts: Any, index: Path | None, **given: Any) -> Timeline:
     from boun_ti.api.index import open_index
+    from boun_ti.api.timeline import Timeline
+    from boun_ti.topics.options import TopicOptions
+    from boun_ti.topics.timeline import rank_timeline
 
     opened = open_index(index)
-    timeline = opened.timeline(posts, **given)
+    timeline = Timeline(rank_timeline(opened.stored, posts, TopicOptions(**given), lazily=True))
     print_notes(timeline.account.lines(opened.language))
     return timeline
