@@ -44,16 +44,16 @@ py::tuple shared(py::handle queries, py::handle cells, py::handle counts, std::s
 }
 
 py::tuple read_openings(const Array<std::uint8_t>& bytes, const Integers& starts, const Integers& ends,
-                        std::size_t most) {
-  const index::Openings openings{span_of(bytes), span_of(starts), span_of(ends), most};
+                        const index::TokenCode* code, std::size_t most) {
+  const index::Openings openings{span_of(bytes), span_of(starts), span_of(ends), most, code};
   auto rows = without_gil(1, [&](Workers& workers) { return index::read_openings(openings, workers); });
   return py::make_tuple(column_of(rows.values, &index::Token::term), column_of(rows.values, &index::Token::flags),
                         array_of(std::move(rows.offsets)));
 }
 
 py::tuple weigh_openings(const Array<std::uint8_t>& bytes, const Integers& starts, const Integers& ends,
-                         std::size_t most, py::handle how, std::size_t threads) {
-  const index::Openings openings{span_of(bytes), span_of(starts), span_of(ends), most};
+                         const index::TokenCode* code, std::size_t most, py::handle how, std::size_t threads) {
+  const index::Openings openings{span_of(bytes), span_of(starts), span_of(ends), most, code};
   const index::Weighing weighing{how.attr("stop_words").cast<std::uint32_t>(), span_of<std::uint32_t>(how, "heads"),
                                  span_of<float>(how, "idf"), how.attr("lead").cast<std::size_t>(),
                                  how.attr("lead_weight").cast<float>()};
@@ -70,8 +70,8 @@ void bind_sparse(py::module_& module) {
              exact("idf"), threads);
   module.def("dot_vectors", &dot, py::arg("left"), py::arg("right"), exact("lefts"), exact("rights"), threads);
   module.def("shared_terms", &shared, py::arg("queries"), py::arg("cells"), py::arg("counts"), most, threads);
-  module.def("read_openings", &read_openings, exact("packed"), exact("starts"), exact("ends"), most);
-  module.def("weigh_openings", &weigh_openings, exact("packed"), exact("starts"), exact("ends"), most,
+  module.def("read_openings", &read_openings, exact("packed"), exact("starts"), exact("ends"), py::arg("code"), most);
+  module.def("weigh_openings", &weigh_openings, exact("packed"), exact("starts"), exact("ends"), py::arg("code"), most,
              py::arg("weighing"), threads);
 }
 

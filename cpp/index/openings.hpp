@@ -1,6 +1,7 @@
 // The first tokens of articles. Reading no further makes a long article cost, and score, as a short one does.
 #pragma once
 
+#include "index/token_code.hpp"
 #include "sparse/vectors.hpp"
 
 namespace boun_ti::index {
@@ -10,6 +11,7 @@ struct Openings {
   std::span<const std::uint8_t> bytes;
   std::span<const std::int64_t> starts, ends;
   std::size_t most;
+  const TokenCode* code = nullptr;
 };
 
 struct Token {

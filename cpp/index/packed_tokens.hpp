@@ -1,4 +1,4 @@
-// Tokens in one to four bytes each, so that an article's word order costs about two bytes a word.
+// Tokens in one to four bytes each, as a build's parts and version 1 of the index hold them.
 //
 // A token is the little-endian number term << 4 | marks << 2 | (its bytes - 1).
 #pragma once
@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <stdexcept>
 
 namespace boun_ti::index {
 
@@ -16,6 +17,11 @@ constexpr std::size_t kMostBytesAToken = 4;
 struct PackedRows {
   std::span<const std::uint8_t> bytes;
   std::span<const std::int64_t> offsets;
+
+  std::size_t size() const { return offsets.size() - 1; }
+  std::span<const std::uint8_t> operator[](std::size_t row) const {
+    return {bytes.data() + offsets[row], bytes.data() + offsets[row + 1]};
+  }
 };
 
 // Room for packed rows: kMostBytesAToken bytes for each token, and an offset for each boundary.
@@ -28,7 +34,14 @@ struct PackedOutput {
 constexpr std::uint8_t kCapital = 8, kAfterBreak = 16;
 
 constexpr int kTermShift = 4;
-constexpr std::uint32_t kLengthBits = 3, kMarkBits = 12;
+constexpr std::uint32_t kLengthBits = 3, kMarkBits = 12, kTermLimit = 1u << (32 - kTermShift);
+
+inline void require(bool holds, const char* fault) {
+  if (!holds) throw std::out_of_range(fault);
+}
+
+// Throws std::out_of_range unless the offsets rise from 0 to at most `values`.
+void check_offsets(std::span<const std::int64_t> offsets, std::size_t values);
 
 // Returns the token that starts at `at`, which must lie within the bytes, and moves `at` past it.
 inline std::uint32_t read_token(std::span<const std::uint8_t> bytes, std::size_t& at) {
@@ -43,23 +56,16 @@ inline std::uint32_t read_token(std::span<const std::uint8_t> bytes, std::size_t
   return word & (~std::uint32_t{0} >> (24 - 8 * extra));
 }
 
-// All three throw std::out_of_range on offsets or terms that are out of range, and on too little room.
-
+// Throws std::out_of_range on offsets or terms that are out of range, and on too little room.
 void pack_tokens(std::span<const std::uint32_t> terms, std::span<const std::uint8_t> flags,
                  std::span<const std::int64_t> offsets, PackedOutput output);
 
-// Packs the rows again with each term replaced by `new_terms[term]`.
-void renumber_tokens(PackedRows rows, std::span<const std::uint32_t> new_terms, PackedOutput output);
-
-// There are at most as many tokens as bytes.
-void unpack_tokens(PackedRows rows, std::span<std::uint32_t> terms, std::span<std::uint8_t> flags,
-                   std::span<std::int64_t> offsets);
-
 // Calls `token(term, flags)` for up to `most` tokens from the start of some bytes.
 template <class Token>
-void for_each_leading_token(std::span<const std::uint8_t> bytes, std::size_t most, Token token) {
+void for_each_packed_token(std::span<const std::uint8_t> bytes, std::size_t most, Token token) {
   for (std::size_t at = 0; most && at < bytes.size(); --most) {
     const std::uint32_t word = read_token(bytes, at);
+    require(at <= bytes.size(), "a token runs past its row");
     token(word >> kTermShift, static_cast<std::uint8_t>((word & kMarkBits) << 1));
   }
 }

@@ -50,20 +50,18 @@ def pack_tokens(
     packed: NDArray[np.uint8],
     packed_offsets: NDArray[np.int64],
 ) -> None: ...
-def renumber_tokens(
-    data: NDArray[np.uint8],
-    offsets: NDArray[np.int64],
-    new_terms: NDArray[np.uint32],
-    packed: NDArray[np.uint8],
-    packed_offsets: NDArray[np.int64],
-) -> None: ...
+
+class TokenCode:
+    def __init__(self, lengths: NDArray[np.uint8]) -> None: ...
+    @staticmethod
+    def fit(terms: NDArray[np.uint32], flags: NDArray[np.uint8], rows: int) -> NDArray[np.uint8]: ...
+    def encode(
+        self, data: NDArray[np.uint8], offsets: NDArray[np.int64], new_terms: NDArray[np.uint32]
+    ) -> tuple[NDArray[np.uint8], NDArray[np.int64]]: ...
+
 def unpack_tokens(
-    packed: NDArray[np.uint8],
-    packed_offsets: NDArray[np.int64],
-    terms: NDArray[np.uint32],
-    flags: NDArray[np.uint8],
-    offsets: NDArray[np.int64],
-) -> None: ...
+    data: NDArray[np.uint8], offsets: NDArray[np.int64], code: TokenCode | None
+) -> tuple[NDArray[np.uint32], NDArray[np.uint8], NDArray[np.int64]]: ...
 def wait_for_cut_mappings(seconds: int) -> None: ...
 def spell_terms(terms: NDArray[np.uint32], digits: int, text: NDArray[np.uint8]) -> None: ...
 
@@ -93,12 +91,13 @@ class Dialect:
 _Sparse = tuple[NDArray[np.int64], NDArray[np.uint32], NDArray[np.float32]]
 
 def read_openings(
-    packed: NDArray[np.uint8], starts: NDArray[np.int64], ends: NDArray[np.int64], most: int
+    packed: NDArray[np.uint8], starts: NDArray[np.int64], ends: NDArray[np.int64], code: TokenCode | None, most: int
 ) -> tuple[NDArray[np.uint32], NDArray[np.uint8], NDArray[np.int64]]: ...
 def weigh_openings(
     packed: NDArray[np.uint8],
     starts: NDArray[np.int64],
     ends: NDArray[np.int64],
+    code: TokenCode | None,
     most: int,
     weighing: object,
     threads: int,

@@ -1,4 +1,4 @@
-"""`examples/format-1.zip` is the made-up RIVER wiki, as version 1 of the format stores it."""
+"""`examples/format-N.zip` is the made-up RIVER wiki, as version N of the format stores it."""
 
 import math
 import shutil
@@ -13,13 +13,16 @@ from boun_ti.text.strings import Strings
 from boun_ti.text.tokenizer import tokenize
 
 
-def test_an_index_of_version_1_still_answers(tmp_path):
-    shutil.unpack_archive(Path(__file__).parent / "examples" / "format-1.zip", tmp_path)
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_index_of_each_version_still_answers(tmp_path, version):
+    shutil.unpack_archive(Path(__file__).parent / "examples" / f"format-{version}.zip", tmp_path)
     index = open_stored(tmp_path)
     index.verify()
+    assert index.info()["format_version"] == version
     assert index.titles.tolist() == ["Otter", "Eel", "Pike (fish)", "Pike (weapon)", "EEL"]
     assert index.find_titles(["freshwater eel"]).tolist() == [1]
     assert index.passages.tokens([1]).terms(0) == ["an", "eel", "is", "a", "long", "fish"]
+    assert index.passages.openings([0], 14).terms(0)[-4:] == ["holts", "diet", "it", "eats"]
     assert index.links.incoming([1])[1].tolist() == [0, 2]
     pike = index.lexicon.find(tokenize(Strings.of(["Pike"]), index.language))
     assert index.lexicon.senses(pike).articles.tolist() == [2, 3]

@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from boun_ti import _core
 from boun_ti.errors import InputError
 from boun_ti.index import digest, fulltext, lexicon, sorting
 from boun_ti.index.build import BuildOptions, build_from_shards
-from boun_ti.index.packing import pack, renumber, unpack
+from boun_ti.index.packing import pack, unpack
 from boun_ti.index.sorting import PairSorter
 from boun_ti.text.ragged import offsets_of
 from boun_ti.text.strings import Strings
@@ -169,12 +170,18 @@ def test_pairs_come_back_sorted(tmp_path_factory, batches):
 
 
 @given(st.lists(st.lists(st.tuples(st.integers(0, 28), st.integers(0, 31)), max_size=9), max_size=5))
-def test_packed_tokens_of_every_width_come_back(rows):
+def test_packed_and_coded_tokens_of_every_width_come_back(rows):
     bits, flags = np.array([token for row in rows for token in row], np.uint32).reshape(-1, 2).T.copy()
     term_of = (1 << np.arange(29, dtype=np.uint32)) - 1
     offsets = offsets_of(list(map(len, rows)))
     packed = pack(Tokens(None, term_of[bits], flags.astype(np.uint8), offsets))
-    renumbered = renumber(pack(Tokens(None, bits, flags.astype(np.uint8), offsets)), term_of)
-    assert renumbered.data.tolist() == packed.data.tolist()
-    expected = term_of[bits], flags & (CAPITAL | AFTER_BREAK), offsets
-    assert [column.tolist() for column in unpack(packed)] == [column.tolist() for column in expected]
+    numbered = pack(Tokens(None, bits, flags.astype(np.uint8), offsets))
+    seen = np.repeat(np.arange(len(bits) // 2), 1000)  # the other tokens are new to the code
+    code = _core.TokenCode(_core.TokenCode.fit(term_of[bits][seen], flags.astype(np.uint8)[seen], len(rows)))
+    coded = Strings(*code.encode(numbered.data, numbered.offsets, term_of))
+    expected = [column.tolist() for column in (term_of[bits], flags & (CAPITAL | AFTER_BREAK), offsets)]
+    for found in unpack(packed), unpack(coded, code):
+        assert [column.tolist() for column in found] == expected
+    for most in 0, 3, 50:
+        terms, _, _ = _core.read_openings(coded.data, coded.offsets[:1], coded.offsets[-1:], code, most)
+        assert terms.tolist() == expected[0][:most]

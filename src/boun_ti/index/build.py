@@ -16,7 +16,7 @@ from boun_ti.index.checksums import check_sizes, file_names
 from boun_ti.index.draft import Draft
 from boun_ti.index.folder import claimed, index_folder, is_index_file, new_build_name, publish
 from boun_ti.index.fulltext import FULLTEXT, FULLTEXT_CHECKSUMS
-from boun_ti.index.manifest import Manifest, digest_of
+from boun_ti.index.manifest import VERSION, Manifest, digest_of
 from boun_ti.index.merge import Merge, NothingToIndex, merge
 from boun_ti.index.names.source import Source
 from boun_ti.index.names.table import NAMES
@@ -101,7 +101,7 @@ def _build(plan: Callable[[Path, ShardStore], Plan], out: PathLike | None, optio
 
 def _write(site: Site, shards: Sequence[ShardLike], store: ShardStore, draft: Draft, options: BuildOptions) -> Manifest:
     shards, threads = bundled(shards), thread_count(options.threads)
-    key = digest_of([[store.key_of(site, shard) for shard in shards], options.wordnet])
+    key = digest_of([VERSION, [store.key_of(site, shard) for shard in shards], options.wordnet])
     if counts := draft.resume(key):
         log.info("Went on from an unfinished build, which had read and merged every shard.")
     else:

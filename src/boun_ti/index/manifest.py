@@ -16,7 +16,7 @@ from boun_ti.wikipedia.site import Site
 
 MANIFEST = "manifest.json"
 FORMAT = "boun-ti index"
-VERSION = 1
+VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -29,10 +29,11 @@ class Manifest:
     has_synonyms: bool
     files: Checksums
     stamps: Stamps  # as built
+    version: int = VERSION
 
     def text(self) -> str:
         content = {field.name: getattr(self, field.name) for field in fields(self)}
-        content = {"format": FORMAT, "version": VERSION, **content, "site": self.site.to_json()}
+        content = {"format": FORMAT, "version": self.version, **content, "site": self.site.to_json()}
         return json.dumps({**content, "checksum": digest_of(content)}, indent=1) + "\n"
 
 
@@ -53,7 +54,7 @@ def read_manifest(path: Path) -> Manifest:
     if version > VERSION:
         raise StoreError(
             f"{path.parent} was built by a newer boun-ti: its format is version {version}, and this one reads"
-            f" version {VERSION}. Upgrade boun-ti, or build the index again with --overwrite."
+            f" up to version {VERSION}. Upgrade boun-ti, or build the index again with --overwrite."
         )
     if content.pop("checksum", None) != digest_of(content):
         raise damaged(path, "its checksum is wrong")

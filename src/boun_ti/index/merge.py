@@ -15,7 +15,7 @@ from boun_ti.index.fulltext import start_fulltext
 from boun_ti.index.linking import LexiconWriter, Resolved, resolve
 from boun_ti.index.links import write_links
 from boun_ti.index.parts import Ids, Part, PlacedPart
-from boun_ti.index.passages import write_passages
+from boun_ti.index.passages import write_code, write_passages
 from boun_ti.index.terms import merge_terms
 from boun_ti.index.vectors_writer import write_vectors
 from boun_ti.progress import progress
@@ -77,7 +77,8 @@ def merge(job: Merge, cluster: Workers) -> dict[str, int]:
         counts["phrases"] = lexicon.finish()
 
     def add_passages() -> None:
-        write_passages(job.folder, _tracked("Writing passages", parts, len(parts)), workers)
+        code = write_code(job.folder, parts)
+        write_passages(job.folder, code, _tracked("Writing passages", parts, len(parts)), workers)
 
     def add_vectors() -> None:
         pieces = _tracked("Writing vectors", workers.map(PlacedPart.counts, parts), len(parts))

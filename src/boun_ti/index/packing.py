@@ -18,15 +18,6 @@ def pack(tokens: Tokens) -> Strings:
     return Strings(packed[: offsets[-1]], offsets)
 
 
-def renumber(rows: Strings, new_terms: NDArray[np.uint32]) -> Strings:
-    packed, offsets = np.empty(MOST_BYTES_A_TOKEN * len(rows.data), np.uint8), np.empty_like(rows.offsets)
-    _core.renumber_tokens(rows.data, rows.offsets, new_terms, packed, offsets)
-    return Strings(packed[: offsets[-1]], offsets)
-
-
-def unpack(rows: Strings) -> tuple[NDArray[np.uint32], NDArray[np.uint8], Offsets]:
+def unpack(rows: Strings, code: _core.TokenCode | None = None) -> tuple[NDArray[np.uint32], NDArray[np.uint8], Offsets]:
     """Return terms, flags and offsets. Raises IndexError where a token runs past its row."""
-    terms, flags = np.empty(len(rows.data), np.uint32), np.empty(len(rows.data), np.uint8)
-    offsets = np.empty_like(rows.offsets)
-    _core.unpack_tokens(rows.data, rows.offsets, terms, flags, offsets)
-    return terms[: offsets[-1]], flags[: offsets[-1]], offsets
+    return _core.unpack_tokens(rows.data, rows.offsets, code)

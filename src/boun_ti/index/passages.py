@@ -1,8 +1,9 @@
 """Each article's tokens in order, by section."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +11,9 @@ from numpy.typing import NDArray
 
 from boun_ti import _core
 from boun_ti.cluster import Workers
-from boun_ti.index.arrays import ArrayAppender, array_path, damaged
+from boun_ti.index.arrays import ArrayAppender, array_path, damaged, load_array, save_array
 from boun_ti.index.columns import OffsetsAppender, Rows, RowsAppender, checked_positions, load_offsets, load_strings
-from boun_ti.index.packing import renumber, unpack
+from boun_ti.index.packing import unpack
 from boun_ti.index.parts import PlacedPart
 from boun_ti.index.terms import StoredTerms
 from boun_ti.text.ragged import Offsets, positions_of
@@ -20,6 +21,9 @@ from boun_ti.text.sparse import SparseRows
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokens import Tokens
 from boun_ti.threads import thread_count
+
+CODE = "sections.code"
+SECTIONS_TO_FIT = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +53,7 @@ class Passages:
         self._folder, self._terms = folder, terms
         self._section_offsets = load_offsets(folder, "article_sections", articles)
         self._headings, self._packed = load_strings(folder, "headings"), load_strings(folder, "sections")
+        self._code = _load_code(folder)
 
     def sections(self, articles: Rows) -> Sections:
         places, offsets = self._places(articles)
@@ -63,12 +68,12 @@ class Passages:
     def openings(self, articles: Rows, most: int) -> Tokens:
         """Return a row for each article, with no more than its first tokens."""
         with self._reading(articles) as packed:
-            return self._terms.tokens(self._packed.path, *_core.read_openings(*packed, most))
+            return self._terms.tokens(self._packed.path, *_core.read_openings(*packed, self._code, most))
 
     def profiles(self, articles: Rows, most: int, weighing: Weighing, threads: int | None) -> SparseRows:
         """Return a unit vector of each article's first tokens: the square root of each term's count, times its idf."""
         with self._reading(articles) as packed:
-            return SparseRows(*_core.weigh_openings(*packed, most, weighing, thread_count(threads)))
+            return SparseRows(*_core.weigh_openings(*packed, self._code, most, weighing, thread_count(threads)))
 
     @contextmanager
     def _reading(self, articles: Rows) -> Iterator[tuple[NDArray[np.uint8], Offsets, Offsets]]:
@@ -86,13 +91,39 @@ class Passages:
     def _tokens(self, places: NDArray[np.int64]) -> Tokens:
         packed = self._packed.take(places)
         try:
-            unpacked = unpack(packed)
+            unpacked = unpack(packed, self._code)
         except IndexError as error:
             raise damaged(self._packed.path, error) from error
         return self._terms.tokens(self._packed.path, *unpacked)
 
 
-def write_passages(folder: Path, parts: Iterable[PlacedPart], workers: Workers) -> None:
+def _load_code(folder: Path) -> _core.TokenCode | None:
+    """Version 1 of the format has no code."""
+    if not (path := array_path(folder, CODE)).exists():
+        return None
+    try:
+        return _core.TokenCode(load_array(folder, CODE, np.uint8))
+    except IndexError as error:
+        raise damaged(path, error) from error
+
+
+def write_code(folder: Path, parts: Sequence[PlacedPart]) -> _core.TokenCode:
+    """Fit a code to the first sections, however the parts are cut."""
+    terms, flags, rows = [], [], 0
+    for placed in parts:
+        part = placed.load()
+        places = positions_of(part.section_offsets, placed.articles)[0][: SECTIONS_TO_FIT - rows]
+        own_terms, own_flags, _ = unpack(part.packed_sections.take(places))
+        terms.append(placed.term_ids().take(own_terms))
+        flags.append(own_flags)
+        if (rows := rows + len(places)) == SECTIONS_TO_FIT:
+            break
+    lengths = _core.TokenCode.fit(np.concatenate(terms), np.concatenate(flags), rows)
+    save_array(folder, CODE, lengths)
+    return _core.TokenCode(lengths)
+
+
+def write_passages(folder: Path, code: _core.TokenCode, parts: Iterable[PlacedPart], workers: Workers) -> None:
     """Write what `Passages` reads, and each article's number of counted tokens."""
     with (
         OffsetsAppender(folder, "article_sections") as section_offsets,
@@ -100,17 +131,18 @@ def write_passages(folder: Path, parts: Iterable[PlacedPart], workers: Workers) 
         RowsAppender(folder, "sections", np.uint8) as all_sections,
         ArrayAppender(folder, "lengths", np.uint32) as all_lengths,
     ):
-        for offsets, headings, sections, lengths in workers.map(_passages_of, parts):
+        for offsets, headings, sections, lengths in workers.map(partial(_passages_of, code), parts):
             section_offsets.extend(offsets)
             all_headings.append(headings.data, headings.offsets)
             all_sections.append(sections.data, sections.offsets)
             all_lengths.append(lengths)
 
 
-def _passages_of(placed: PlacedPart) -> tuple[Offsets, Strings, Strings, NDArray[np.uint32]]:
+def _passages_of(code: _core.TokenCode, placed: PlacedPart) -> tuple[Offsets, Strings, Strings, NDArray[np.uint32]]:
     part = placed.load()
     places, offsets = positions_of(part.section_offsets, placed.articles)
     headings, sections = part.headings, part.packed_sections
     if len(places) < len(sections):
         headings, sections = headings.take(places), sections.take(places)
-    return offsets, headings, renumber(sections, placed.term_ids()), part.lengths[placed.articles]
+    coded = Strings(*code.encode(sections.data, sections.offsets, placed.term_ids()))
+    return offsets, headings, coded, part.lengths[placed.articles]

@@ -20,7 +20,7 @@ from boun_ti.index.folder import LEASE, UNFINISHED, Lease, holds_index, index_fo
 from boun_ti.index.fulltext import FULLTEXT_CHECKSUMS, Fulltext
 from boun_ti.index.lexicon import Lexicon
 from boun_ti.index.links import Links
-from boun_ti.index.manifest import MANIFEST, VERSION, Manifest, read_manifest
+from boun_ti.index.manifest import MANIFEST, Manifest, read_manifest
 from boun_ti.index.names.table import NAMES, Names
 from boun_ti.index.passages import Passages
 from boun_ti.index.terms import StoredTerms
@@ -191,7 +191,7 @@ class StoredIndex:
             "wordnet": self.has_synonyms,
             "bytes": sum(size for size, _ in self.files.values()),
             "built": self.manifest.built,
-            "format_version": VERSION,
+            "format_version": self.manifest.version,
             "fingerprint": self.fingerprint,
         }
 
