@@ -52,10 +52,17 @@ Width widest_width() {
 HugePages allocate_huge_pages(std::size_t bytes) {
   bytes = (bytes + kHugePage - 1) / kHugePage * kHugePage;
   HugePages pages(static_cast<std::uint8_t*>(::operator new(bytes, std::align_val_t{kHugePage})));
-#if defined(__linux__)
-  madvise(pages.get(), bytes, MADV_HUGEPAGE);
-#endif
+  prefer_huge_pages(pages.get(), bytes);
   return pages;
+}
+
+void prefer_huge_pages([[maybe_unused]] const void* start, [[maybe_unused]] std::size_t bytes) {
+#if defined(__linux__)
+  const auto address = reinterpret_cast<std::uintptr_t>(start);
+  const auto first = (address + kHugePage - 1) / kHugePage * kHugePage,
+             last = (address + bytes) / kHugePage * kHugePage;
+  if (first < last) madvise(reinterpret_cast<void*>(first), last - first, MADV_HUGEPAGE);
+#endif
 }
 
 void FreeHugePages::operator()(std::uint8_t* bytes) const { ::operator delete(bytes, std::align_val_t{kHugePage}); }

@@ -64,6 +64,11 @@ struct Rows {
   std::size_t size() const { return offsets.empty() ? 0 : offsets.size() - 1; }
   Row<Term, Count> operator[](std::size_t row) const { return run(row, 1); }
 
+  void prefer_huge_pages() const {
+    scoring::prefer_huge_pages(terms.data(), terms.size_bytes());
+    scoring::prefer_huge_pages(counts.data(), counts.size_bytes());
+  }
+
   // Consecutive rows, end to end.
   Row<Term, Count> run(std::size_t first, std::size_t rows) const {
     return {slice(offsets, first, terms, rows), slice(offsets, first, counts, rows)};

@@ -12,6 +12,9 @@ namespace {
 // In nanoseconds. A shorter task is not worth a thread, and a longer one would keep an interrupt waiting.
 constexpr double kShortestTask = 3e5, kLongestTask = 5e7;
 
+// So many touch nearly every part of the rows on either route. Fewer should not fetch 2 MB from disk for each article.
+constexpr std::size_t kManyQueries = 16;
+
 class Batch {
  public:
   Batch(const Articles& articles, const Bounds& bounds, const Queries& queries, SearchOptions options, Workers& workers)
@@ -25,6 +28,10 @@ class Batch {
         leaders_(queries.size()) {}
 
   Rankings rank() {
+    if (queries_.size() >= kManyQueries) {
+      articles_.common.prefer_huge_pages();
+      articles_.rare.prefer_huge_pages();
+    }
     const std::vector<std::size_t> dearest_first = plan();
     const std::span<const std::size_t> left = pass_while_cheaper(dearest_first);
     prune(left);

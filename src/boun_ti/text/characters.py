@@ -3,6 +3,7 @@
 import re
 import threading
 import unicodedata
+from collections.abc import Iterable
 from functools import cache
 from html.entities import html5
 
@@ -27,7 +28,7 @@ STACKING = 6  # a mark that puts the next consonant under its own
 KIND_BITS, LENGTH_SHIFT, START_SHIFT, JOINING_SHIFT = 15, 4, 8, 29
 FOLDED_BYTES = 1 << JOINING_SHIFT - START_SHIFT
 CODE_POINTS = 0x110000
-PAGE_SHIFT = 7
+PAGE_SHIFT = 3
 MOST_GROWTH = 3  # a character's folded bytes are at most this many times its own
 ENTITY_MODULUS = (1 << 55) - 55
 
@@ -68,9 +69,9 @@ class Characters:
         self._language = language
         self._used = 0
         self._lock = threading.Lock()
-        self.fill([0])
+        self.fill(range(128 >> PAGE_SHIFT))  # The scanner takes ASCII for known.
 
-    def fill(self, pages: list[int]) -> None:
+    def fill(self, pages: Iterable[int]) -> None:
         with self._lock:
             for page in pages:
                 first, last = page << PAGE_SHIFT, (page + 1) << PAGE_SHIFT
