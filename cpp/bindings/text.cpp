@@ -12,7 +12,10 @@ using Slots = Array<std::uint64_t>;
 Slots hash_strings(const Bytes& data, const Offsets& offsets) {
   const text::StringColumn strings{span_of(data), span_of(offsets)};
   std::vector<std::uint64_t> hashes(strings.size());
-  text::hash_strings(strings, hashes);
+  {
+    const py::gil_scoped_release released;
+    text::hash_strings(strings, hashes);
+  }
   return array_of(std::move(hashes));
 }
 
