@@ -1,6 +1,6 @@
-"""From a dump to a finished index: against peers, on two cores, at a million articles, and projected to Wikipedia.
+"""From a dump to a finished index: against peers, on two cores, while downloading, on disk and at scale.
 
-    python -m benchmarks.building [peers] [cores] [scale] [disk] [--data DIR] [--quick]
+    python -m benchmarks.building [peers] [cores] [download] [disk] [scale] [--data DIR] [--quick]
 
 Each run is a whole process, start-up included. It needs Linux, for pinning to cores and for peak memory.
 """
@@ -13,18 +13,47 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property, partial
 from pathlib import Path
 
 from benchmarks.building_inputs import made_up_shards, write_repeated_dump
+from benchmarks.building_mirror import DAY, WIKI, throttled_mirror
+from benchmarks.table.ratio import Ratio, cost, speedup
 from benchmarks.timing import report
 from boun_ti.index.reader import open_stored
-from boun_ti.wikipedia.download.fetching import BUILD_BYTES_PER_BYTE
 
 ENWIKI_ARTICLES, ENWIKI_PACKED_BYTES = 7e6, 25e9
 GB = 1e9
+MIRROR_BYTES_A_SECOND = 5e6
+PEERS = {"wikiextractor": "wikiextractor with scikit-learn", "gensim": "gensim"}
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """Dumps that are made under `work` on first use, and kept."""
+
+    data: Path  # holds dumps/ and sample/
+    work: Path
+    shrink: int = 1
+
+    def repeated(self, language: str, megabytes: int) -> Path:
+        dump = self.work / f"{language}-{megabytes // self.shrink}.xml.bz2"
+        if not dump.exists():
+            excerpts = sorted(self.data.glob(f"dumps/{language}-*"))
+            write_repeated_dump(excerpts, dump.with_suffix(".part"), megabytes // self.shrink)
+            dump.with_suffix(".part").rename(dump)
+        return dump
+
+    @cached_property
+    def sample(self) -> Path:
+        """The sample's files as one, which is what the peers and a download take."""
+        dump = self.work / "sample.xml.bz2"
+        dump.write_bytes(b"".join(part.read_bytes() for part in sorted(self.data.glob("sample/*.xml.bz2"))))
+        return dump
 
 
 @dataclass(frozen=True)
@@ -35,14 +64,14 @@ class Run:
     output: str
 
 
-def run(*arguments: object, cores: int = 2) -> Run:
+def run(*arguments: object, cores: int = 2, **environment: str) -> Run:
     """Run Python on some cores. The CPU time includes its child processes."""
     chosen, start = sorted(os.sched_getaffinity(0))[:cores], time.perf_counter()
     with subprocess.Popen(
         [sys.executable, *map(str, arguments)],
         stdout=subprocess.PIPE,
         text=True,
-        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1", **environment},
         preexec_fn=lambda: os.sched_setaffinity(0, chosen),
     ) as process:
         output = process.stdout.read()
@@ -51,33 +80,74 @@ def run(*arguments: object, cores: int = 2) -> Run:
     return Run(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024, output)
 
 
-def index(sources: list[Path], out: Path, cores: int = 2) -> Run:
+def index(sources: Sequence[object], out: Path, cores: int = 2, **environment: str) -> Run:
     shutil.rmtree(out, ignore_errors=True)
     os.sync()
-    return run("-m", "boun_ti", "--quiet", "index", *sources, "--out", out, cores=cores)
+    return run("-m", "boun_ti", "--quiet", "index", *sources, "--out", out, cores=cores, **environment)
 
 
-def against_peers(dump: Path, size: int, work: Path, peers: list[str]) -> None:
-    ours = min((index([dump], work / "index") for _ in range(3)), key=lambda run: run.cpu_seconds)
-    articles = len(open_stored(work / "index"))
-    note = f"{size / 1e6 / ours.cpu_seconds:.0f} MB/s; {size / 1e6:.0f} MB of XML, {articles:,} articles"
-    report("boun-ti, real wikitext to index with Tantivy", ours.cpu_seconds, "CPU s", note=note)
-    for peer in peers:
-        name, target = {"wikiextractor": ("wikiextractor with scikit-learn", 5), "gensim": ("gensim", 10)}[peer]
-        theirs = run("-m", "benchmarks.building_peers", peer, dump, work / peer)
-        shutil.rmtree(work / peer)
-        # Peers keep lists and disambiguation pages, and gensim drops articles of under 50 words.
-        assert 0.8 * articles <= int(theirs.output) <= 1.2 * articles, f"{peer} found {theirs.output} articles"
-        ratio = theirs.cpu_seconds / ours.cpu_seconds
-        report(f"  against {name}", ratio, "x", at_least=target, note=f"{theirs.cpu_seconds:.1f} CPU s")
+def against_peers(inputs: Inputs, peers: Sequence[str] = ("wikiextractor",)) -> Iterator[Ratio]:
+    dumps = {
+        "English wikitext": inputs.repeated("en", 300),
+        "Italian wikitext": inputs.repeated("it", 300),
+        "English prose": inputs.sample,
+    }
+    for text, dump in dumps.items():
+        ours = min(index([dump], inputs.work / "index").cpu_seconds for _ in range(3))
+        articles = len(open_stored(inputs.work / "index"))
+        for peer in peers:
+            shutil.rmtree(inputs.work / peer, ignore_errors=True)
+            theirs = run("-m", "benchmarks.building_peers", peer, dump, inputs.work / peer)
+            # Peers keep lists and disambiguation pages, and gensim drops articles of under 50 words.
+            assert 0.8 * articles <= int(theirs.output) <= 1.2 * articles, f"{peer} found {theirs.output} articles"
+            yield speedup(f"a build of {text}, in CPU time", ours, PEERS[peer], theirs.cpu_seconds)
 
 
-def on_two_cores(sources: list[Path], work: Path) -> float:
-    rounds = [[index(sources, work / str(cores), cores).seconds for cores in (1, 2)] for _ in range(2)]
+def on_two_cores(inputs: Inputs) -> tuple[Ratio, Ratio]:
+    sources, work = [inputs.repeated("en", 900), inputs.data / "sample"], inputs.work
+    rounds = [[index(sources, work / str(cores), cores) for cores in (1, 2)] for _ in range(2)]
     assert open_stored(work / "1").fingerprint == open_stored(work / "2").fingerprint
-    one, two = map(min, zip(*rounds, strict=True))
-    report("two cores against one, same index", one / two, "x", at_least=1.8, note=f"{one:.1f} s and {two:.1f} s")
-    return one / two
+    one, two = (min(runs, key=lambda run: run.seconds) for runs in zip(*rounds, strict=True))
+    # While one core works alone, the other is idle. Start-up counts, and a wait for the disk counts twice.
+    idle = 2 * two.seconds - two.cpu_seconds
+    serial = Ratio("  its serial work", 100 * idle / two.cpu_seconds, "% of the CPU time", f"a core idles {idle:.2g} s")
+    return speedup("a build on two cores, with the same index", two.seconds, "on one", one.seconds), serial
+
+
+def while_downloading(inputs: Inputs) -> Iterator[Ratio]:
+    dump, out = inputs.sample, inputs.work / "index"
+    with throttled_mirror(dump, MIRROR_BYTES_A_SECOND) as mirror, tempfile.TemporaryDirectory() as cache:
+        options = "--wiki", WIKI, "--date", DAY, "--mirror", mirror.url
+        whole = index(options, out, XDG_CACHE_HOME=cache, no_proxy="127.0.0.1")
+    assert mirror.dump_bytes == dump.stat().st_size
+    index([dump], inputs.work / "offline")
+    assert open_stored(out).manifest.counts == open_stored(inputs.work / "offline").manifest.counts
+    work = f"index --wiki, from a mirror of {MIRROR_BYTES_A_SECOND / 1e6:.0f} MB/s"
+    yield cost(work, whole.seconds, "the download", mirror.dump_bytes / MIRROR_BYTES_A_SECOND)
+
+
+def disk_use(inputs: Inputs) -> Iterator[Ratio]:
+    """Weigh the folder as it is built, and scale by the size of the dump."""
+    dump, out, peak = inputs.repeated("en", 300), inputs.work / "weighed", 0
+    shutil.rmtree(out, ignore_errors=True)
+    with ThreadPoolExecutor(1) as pool:
+        building = pool.submit(index, [dump], out)
+        while not building.done():
+            peak = max(peak, _weight(out))
+            time.sleep(0.02)
+        building.result()
+    for work, size in ("English Wikipedia on disk, projected", _weight(out)), ("  while it is built", peak):
+        ratio = size / dump.stat().st_size
+        yield Ratio(work, ratio * ENWIKI_PACKED_BYTES / GB, " GB", f"{ratio:.2f} times the dump")
+
+
+def _weight(folder: Path) -> int:
+    total = 0
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with suppress(FileNotFoundError):
+                total += Path(parent, name).stat().st_size
+    return total
 
 
 def build_made_up(articles: int, out: Path) -> None:
@@ -89,8 +159,8 @@ def build_made_up(articles: int, out: Path) -> None:
     print(json.dumps(open_stored(out).info()))
 
 
-def at_scale(articles: int, dump: Path, work: Path, speed_up: float) -> None:
-    runs = []
+def at_scale(inputs: Inputs, serial_share: float) -> None:
+    articles, dump, work, runs = 1_000_000 // inputs.shrink, inputs.repeated("en", 300), inputs.work, []
     for size in articles // 4, articles:
         code = f"from benchmarks.building import *; build_made_up({size}, Path(sys.argv[1]))"
         runs.append(run("-c", code, work / "made-up"))
@@ -108,7 +178,7 @@ def at_scale(articles: int, dump: Path, work: Path, speed_up: float) -> None:
     factor = ENWIKI_ARTICLES / articles
     reading = index([dump], work / "index").cpu_seconds * ENWIKI_PACKED_BYTES / dump.stat().st_size
     total = reading + factor * large.cpu_seconds
-    serial = total * max(2 / speed_up - 1, 0)
+    serial = total * serial_share
     growth = (large.peak_bytes - small.peak_bytes) / (articles * 3 / 4)
     print("English Wikipedia, PROJECTED from the above (7M articles, 25 GB packed), without the download:")
     for cores in 2, 16:
@@ -117,49 +187,32 @@ def at_scale(articles: int, dump: Path, work: Path, speed_up: float) -> None:
         report(f"  memory on {cores} cores", memory / GB, "GB")
 
 
-def disk_use(dumps: list[Path], work: Path) -> None:
-    """Weigh the folder as it is built. `--wiki` tells users what the last dump, which is the largest, needs."""
-    for dump in dumps:
-        out, peak, packed = work / f"index-of-{dump.name}", 0, dump.stat().st_size
-        with ThreadPoolExecutor(1) as pool:
-            building = pool.submit(index, [dump], out)
-            while not building.done():
-                with suppress(FileNotFoundError):
-                    peak = max(peak, sum(path.stat().st_size for path in out.rglob("*")))
-                time.sleep(0.02)
-            building.result()
-        note = f"{packed / 1e6:.1f} MB; the index is {open_stored(out).info()['bytes'] / packed:.1f}x"
-        report(f"peak disk against {dump.name}", peak / packed, "x", note=note)
-    english = BUILD_BYTES_PER_BYTE * ENWIKI_PACKED_BYTES / GB
-    report("  as the command states it", BUILD_BYTES_PER_BYTE, "x", note=f"{english:.0f} GB for English Wikipedia")
-
-
 def main() -> None:
+    known = ["peers", "cores", "download", "disk", "scale"]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("parts", nargs="*", metavar="PART", help="peers, cores, scale or disk; by default all")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(known)}; by default all")
     parser.add_argument("--data", type=Path, default=Path("../shared/data/wikipedia"), help="holds dumps/ and sample/")
-    parser.add_argument("--dumps", default="dumps/en*", help="the real wikitext under --data")
-    parser.add_argument("--peers", nargs="*", default=["wikiextractor", "gensim"], choices=["wikiextractor", "gensim"])
+    parser.add_argument("--peers", nargs="*", default=list(PEERS), choices=PEERS)
     parser.add_argument("--quick", action="store_true", help="a fifth of the size, where start-up spoils the ratios")
     options = parser.parse_args()
-    parts, shrink = options.parts or ["peers", "cores", "scale", "disk"], 5 if options.quick else 1
-    excerpts = sorted(options.data.glob(options.dumps))
-    if not excerpts or set(parts) - {"peers", "cores", "scale", "disk"}:
-        parser.error(f"name known parts, and put dumps of some megabytes at {options.data / options.dumps}")
+    parts = options.parts or known
+    if not any(options.data.glob("dumps/en-*")) or set(parts) - set(known):
+        parser.error(f"name known parts, and put dumps of some megabytes in {options.data / 'dumps'}")
     with tempfile.TemporaryDirectory() as folder:
-        work = Path(folder)
-        dump = work / "repeated.xml.bz2"
-        size = write_repeated_dump(excerpts, dump, 300 // shrink)
-        if "peers" in parts:
-            against_peers(dump, size, work, options.peers)
-        if "disk" in parts:
-            disk_use([*(path for path in excerpts if "cut-off" not in path.name), dump], work)
+        inputs = Inputs(options.data, Path(folder), 5 if options.quick else 1)
+        measures = {
+            "peers": partial(against_peers, peers=options.peers),
+            "download": while_downloading,
+            "disk": disk_use,
+        }
+        for name in filter(parts.__contains__, measures):
+            for ratio in measures[name](inputs):
+                print(ratio, flush=True)
         if "cores" in parts or "scale" in parts:
-            larger = work / "larger.xml.bz2"
-            write_repeated_dump(excerpts, larger, 900 // shrink)
-            speed_up = on_two_cores([larger, *options.data.glob("sample")], work)
-        if "scale" in parts:
-            at_scale(1_000_000 // shrink, dump, work, speed_up)
+            gain, serial = on_two_cores(inputs)
+            print(gain, serial, sep="\n", flush=True)
+            if "scale" in parts:
+                at_scale(inputs, serial.value / 100)
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ from boun_ti.wikipedia.download.releases import Release, RemoteFile, check_file_
 
 WIKIMEDIA = "https://dumps.wikimedia.org"
 # The most that a build holds on disk, for each byte of a bzip2 dump: `python -m benchmarks.building disk`.
-BUILD_BYTES_PER_BYTE = 3
+BUILD_BYTES_PER_BYTE = 1.8
 
 
 @dataclass(frozen=True)
@@ -190,5 +190,5 @@ def _is_sound(path: Path, file: RemoteFile) -> bool:
         return hashlib.file_digest(content, file.algorithm).hexdigest() == file.checksum
 
 
-def _in_units(size: int) -> str:
+def _in_units(size: float) -> str:
     return re.sub("(?=[a-zA-Z])", " ", tqdm.format_sizeof(size, "B"), count=1)
