@@ -6,7 +6,7 @@ be unpacked alone, so a file can be cut into shards with no index. Positions are
 
 import io
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from functools import cache
 from itertools import count, islice
 from typing import BinaryIO
@@ -78,8 +78,8 @@ def _unpack(file: BinaryIO, spans: list[tuple[int, int]]) -> memoryview:
     streams = io.BytesIO(b"".join(_as_stream(file, *span) for span in spans))
     content, size = np.empty(len(spans) * _USUAL_CONTENT, np.uint8), 0
     try:
-        # With one thread, `indexed_bzip2.open` picks a reader that holds the GIL. This one lets it go.
-        with closing(indexed_bzip2._IndexedBzip2FileParallel(streams, 1)) as reader:
+        # With one thread the reader would hold the GIL. With two it lets it go, and this thread only waits.
+        with indexed_bzip2.open(streams, parallelization=2) as reader:
             while added := reader.readinto(content[size:]):
                 size += added
                 if size == len(content):

@@ -29,7 +29,7 @@ _OPENING = b'<pages xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">'
 _SUBJECTS = "User Project Wikipedia File Image MediaWiki Template Help Category Portal Book Draft Module"
 _USUAL_NAMESPACES = {"Talk"} | {name + talk for name in _SUBJECTS.split() for talk in ("", " talk")}
 
-Children = dict[str, etree._Element]
+Children = dict[str, etree.Element]
 
 
 class _Exported(NamedTuple):
@@ -39,7 +39,7 @@ class _Exported(NamedTuple):
     revision_ids: NDArray[np.int64]
 
 
-def parse_xml(xml: bytes | bytearray, path: Path) -> etree._Element:
+def parse_xml(xml: bytes | bytearray, path: Path) -> etree.Element:
     """Parse part of a dump. A part has no DTD, so it can define no entities."""
     parser = etree.XMLParser(huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False)
     try:
@@ -94,7 +94,7 @@ def _read_any(body: memoryview, site: Site, path: Path) -> _Exported:
     return _Exported(Strings.of(titles), markup, np.array(page_ids, np.int64), np.array(revision_ids, np.int64))
 
 
-def _parse_pages(body: memoryview, path: Path) -> etree._Element:
+def _parse_pages(body: memoryview, path: Path) -> etree.Element:
     try:
         return parse_xml(b"".join([_OPENING, body, b"</pages>"]), path)
     except InputError:
@@ -118,7 +118,7 @@ def _id(children: Children) -> int:
     return int(digits) if digits.isdecimal() and len(digits) < 19 else 0
 
 
-def _newest_revision(page: etree._Element) -> Children:
+def _newest_revision(page: etree.Element) -> Children:
     """Only direct children count: a contributor has an <id> too, and a slot of schema 0.11 has a <text>."""
     revisions = list(page.iterchildren("revision"))
     if len(revisions) > 1:
@@ -126,6 +126,6 @@ def _newest_revision(page: etree._Element) -> Children:
     return {child.tag: child for child in revisions[-1].iterchildren("id", "model", "text")} if revisions else {}
 
 
-def _as_redirect(mark: etree._Element, revision: Children) -> bytes:
+def _as_redirect(mark: etree.Element, revision: Children) -> bytes:
     """Old dumps leave the target to the wikitext, where the word for #REDIRECT may be the wiki's own."""
     return b"#REDIRECT [[" + (mark.get("title", "").encode() or _wikitext(revision).partition(b"[[")[2])
