@@ -26,7 +26,7 @@ class Bench:
     released_source: Path | None = None
     indexes: Path | None = None
 
-    @property
+    @cached_property
     def current(self) -> Version:
         return Version("current", Path(boun_ti.__file__).parents[1])
 

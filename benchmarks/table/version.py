@@ -1,5 +1,6 @@
 """Runs one version of boun-ti in a process of its own."""
 
+import compileall
 import inspect
 import os
 import pickle
@@ -24,6 +25,10 @@ with open(sys.argv[1], "wb") as file:
 class Version:
     name: str
     source: Path  # the folder that holds boun_ti
+
+    def __post_init__(self) -> None:
+        # pip does this as it installs, as it did for the peers. A checkout may have no bytecode, and write none.
+        compileall.compile_dir(self.source / "boun_ti", quiet=2)
 
     @property
     def environment(self) -> dict[str, str]:

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from boun_ti.errors import InputError
-from boun_ti.text.jit import inlined, kernel, read_only
+from boun_ti.text.jit import inlined, read_only
+from boun_ti.text.standalone import standalone_kernel
 from boun_ti.text.strings import Strings
 from boun_ti.writing import cache_folder, replacing
 
@@ -32,7 +33,10 @@ class Detector(NamedTuple):
     def scores(self, texts: Strings) -> NDArray[np.float32]:
         """Return each text's log-likelihoods, all 0 if it has no feature. A run of one letter counts as two."""
         damped = np.log1p(np.arange(np.diff(texts.offsets).max(initial=0) + 1, dtype=np.float32))
-        return _score(read_only(texts.data), read_only(texts.offsets), damped, *self[1:])
+        scores = np.zeros((len(texts), len(self.priors)), np.float32)
+        counts, found = np.zeros(len(self.weights), np.int32), np.empty(len(self.weights) + 1, np.int32)
+        _score(*map(read_only, (texts.data, texts.offsets, damped, *self[1:])), counts, found, scores)
+        return scores
 
 
 @cache
@@ -58,7 +62,7 @@ def _single(half: np.int64) -> np.float32:
     return np.uint32((half & 0x8000) << 16 | (half & 0x7FFF) << 13).view(np.float32) * _HALF_SCALE
 
 
-@kernel
+@standalone_kernel
 def _score(
     data: NDArray[np.uint8],
     offsets: NDArray[np.int64],
@@ -68,9 +72,10 @@ def _score(
     moves: NDArray[np.uint32],
     rows: NDArray[np.uint16],
     features: NDArray[np.int32],
-) -> NDArray[np.float32]:
-    scores = np.zeros((len(offsets) - 1, len(priors)), np.float32)
-    counts, found = np.zeros(len(weights), np.int32), np.empty(len(weights) + 1, np.int32)
+    counts: NDArray[np.int32],
+    found: NDArray[np.int32],
+    scores: NDArray[np.float32],
+) -> None:
     for text in range(len(scores)):
         state, distinct, repeats = np.int64(0), 0, 0
         start, previous = offsets[text], np.int64(-1)
@@ -93,6 +98,5 @@ def _score(
             counts[feature] = 0
             for language in range(len(own)):
                 own[language] += times * _single(np.int64(row[language]))
-        if distinct:
-            own += priors
-    return scores
+        for language in range(len(own) if distinct else 0):
+            own[language] += priors[language]

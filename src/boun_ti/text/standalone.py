@@ -4,6 +4,7 @@ import ctypes
 import inspect
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, wraps
 from pathlib import Path
 from typing import Any, cast
@@ -63,9 +64,11 @@ def _address(function: Callable[..., Any], kinds: Kinds, kept: KeptCode) -> int:
 
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
-    # Not for this processor alone, since machines may share a home folder.
-    machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(opt=3, jit=True)
-    name = f"{function.__module__}.{function.__name__} {kinds} {machine.triple}"
+    triple, processor, features = llvm.get_process_triple(), llvm.get_host_cpu_name(), ""
+    with suppress(RuntimeError):  # LLVM cannot tell them on every system.
+        features = llvm.get_host_cpu_features().flatten()
+    machine = llvm.Target.from_triple(triple).create_target_machine(processor, features, opt=3, jit=True)
+    name = f"{function.__module__}.{function.__name__} {kinds} {triple} {processor} {features}"
     code = kept.read(name)
     if code is None:
         compiled = _compile(function, kinds)
