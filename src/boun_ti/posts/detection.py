@@ -35,9 +35,8 @@ class Detector(NamedTuple):
         damped = np.log1p(np.arange(np.diff(texts.offsets).max(initial=0) + 1, dtype=np.float32))
         scores = np.zeros((len(texts), len(self.priors)), np.float32)
         counts, found = np.zeros(len(self.weights), np.int32), np.empty(len(self.weights) + 1, np.int32)
-        priors, weights, moves, rows, features = map(read_only, self[1:])
-        data, offsets = read_only(texts.data), read_only(texts.offsets)
-        _score(data, offsets, damped, priors, weights, moves, rows, features, counts, found, scores)
+        model = self.priors, self.weights, self.moves, self.rows, self.features
+        _score(read_only(texts.data), read_only(texts.offsets), damped, *model, counts, found, scores)
         return scores
 
 
