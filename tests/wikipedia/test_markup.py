@@ -12,12 +12,17 @@ from boun_ti.text.languages import Language
 from boun_ti.text.strings import Strings
 from boun_ti.wikipedia.dumps.markup import clean_wikitext, pages_of_texts
 from boun_ti.wikipedia.pages import PageKind
-from boun_ti.wikipedia.site import Site
+from boun_ti.wikipedia.site import Marks, Site
 from tests.wikipedia.dumps import listed
+
+LEARNT = {
+    "tr": Marks(files="Dosya", categories="Kategori", image_options="küçükresim|sağ"),
+    "el": Marks(files="Αρχείο", image_options="μικρογραφία"),
+}
 
 
 def cleaned(wikitext, title="Otter", code="en"):
-    site = Site(language=Language(code))
+    site = Site(language=Language(code), marks=LEARNT.get(code, Marks()))
     return listed(pages_of_texts(Strings.of([title]), site, wikitexts=Strings.of([wikitext])))[0]
 
 

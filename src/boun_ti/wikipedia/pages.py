@@ -47,6 +47,7 @@ class Pages:
 
     packed_bytes: int = 0  # how much of the file on disk these pages took, for progress
     textless_rows: int = 0  # of a table, which gave no page
+    wikitexts: Strings | None = None  # as the source gave them, for learning its marks
 
     def __len__(self) -> int:
         return len(self.titles)

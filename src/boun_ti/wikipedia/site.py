@@ -5,10 +5,23 @@ from __future__ import annotations
 import re
 import unicodedata
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from boun_ti.text.languages import TURKIC, Language
+
+
+class Marks(NamedTuple):
+    """How a wiki marks its pages. A field has names with `|` between them, and a `*` in a title is any text."""
+
+    disambiguation_templates: str = ""
+    disambiguation_titles: str = ""
+    list_titles: str = ""
+    disambiguation_leads: str = ""
+    likely_list_titles: str = ""  # of a list, if the page is also shaped as one
+    files: str = ""
+    categories: str = ""
+    image_options: str = ""
 
 
 @dataclass(frozen=True)
@@ -19,6 +32,7 @@ class Site:
     article_path: str = ""  # such as "https://en.wikipedia.org/wiki/"; empty where pages have no known address
     namespaces: tuple[tuple[int, str], ...] = ()  # the wiki's own names, by number
     capitalises: bool = True  # whether a title's first letter is always a capital
+    marks: Marks = Marks()  # noqa: RUF009 (those learnt from its first pages)
 
     def url(self, title: str) -> str:
         """Return a page's address as MediaWiki spells it, or "" where there is none."""
@@ -37,7 +51,12 @@ class Site:
 
     def to_json(self) -> dict[str, Any]:
         fields = asdict(self) | {"language": self.language.code, "namespaces": [list(pair) for pair in self.namespaces]}
-        reading = {"pairs": self.language.is_paired, "function_words": sorted(self.language.function_words)}
+        reading: dict[str, Any] = {
+            "pairs": self.language.is_paired,
+            "function_words": sorted(self.language.function_words),
+        }
+        reading["marks"] = {name: value for name, value in self.marks._asdict().items() if value}
+        del fields["marks"]
         return fields | {name: value for name, value in reading.items() if value}
 
     @classmethod
@@ -46,6 +65,7 @@ class Site:
         fields = dict(fields)
         reading = fields.pop("pairs", False), frozenset(fields.pop("function_words", ()))
         typed: dict[str, Any] = {"language": Language.stored(fields["language"], *reading), "namespaces": namespaces}
+        typed["marks"] = Marks(**fields.get("marks", {}))
         # Release 0.1.0 stored Wikipedia's address for sources that name no site, where a click gives a title away.
         host = re.match(r"https://([\w-]+)\.wikipedia\.org/", fields["article_path"])
         if host and fields["name"] != host[1].replace("-", "_") + "wiki":

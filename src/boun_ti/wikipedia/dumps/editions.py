@@ -1,24 +1,9 @@
-"""How each language's Wikipedia names its files and categories, and marks its lists and disambiguation pages."""
+"""The marks of lists and disambiguation pages that a large wiki's first pages are too few to teach."""
 
-from typing import NamedTuple
-
-
-class Edition(NamedTuple):
-    """Each field holds names with `|` between them. A `*` in a title stands for any text."""
-
-    files: str = ""
-    categories: str = ""
-    disambiguation_templates: str = ""
-    disambiguation_titles: str = ""
-    disambiguation_leads: str = ""
-    list_titles: str = ""
-    image_options: str = ""
-
+from boun_ti.wikipedia.site import Marks, Site
 
 # MediaWiki knows the English names on every wiki, and many copy English Wikipedia's templates.
-ENGLISH = Edition(
-    "File|Image",
-    "Category",
+ENGLISH = Marks(
     "disambiguation|disambig|disamb|dab|disambiguation cleanup|dmbox|hndis|hndis-cleanup|geodis|numberdis|mathdab"
     "|schooldis|roaddis|mil-unit-dis|letter-numbercombdisambig|set index|set index article|sia|shipindex|ship index"
     "|mountain index|lake index|road index|sport index|surname|given name|"
@@ -27,141 +12,91 @@ ENGLISH = Edition(
     "|mathematical disambiguation|military unit disambiguation|number disambiguation|place name disambiguation"
     "|road disambiguation|school disambiguation|species latin name disambiguation|station disambiguation",
     "* (disambiguation)",
+    "List of *|Lists of *",
     "may refer to:|may also refer to:|can refer to:|could refer to:|might refer to:|may refer to"
     "|may mean:|can mean:|could mean:|might mean:|may stand for:|can stand for:|could stand for:",
-    "List of *|Lists of *",
-    "thumb|thumbnail|frame|framed|frameless|border|left|right|center|centre|none|baseline|middle|sub|super|top"
-    "|text-top|bottom|text-bottom",
+    files="File|Image",
+    categories="Category",
+    image_options="thumb|thumbnail|frame|framed|frameless|border|left|right|center|centre|none|baseline|middle|sub"
+    "|super|top|text-top|bottom|text-bottom",
 )
 
 EDITIONS = {
-    "de": Edition(
-        "Datei|Bild",
-        "Kategorie",
+    "ar": Marks("توضيح", "", "قائمة *"),
+    "bg": Marks("Пояснение"),
+    "ca": Marks("Desambiguació"),
+    "cs": Marks("Rozcestník", "", "Seznam *"),
+    "da": Marks("Flertydig"),
+    "de": Marks(
         "Begriffsklärung",
         "* (Begriffsklärung)",
-        "steht für:|ist der Familienname folgender Personen:",
         "Liste der *|Liste von *|Liste des *",
-        "mini|miniatur|hochkant|links|rechts|zentriert|ohne|gerahmt|rahmenlos|rand",
+        "steht für:|ist der Familienname folgender Personen:",
     ),
-    "el": Edition(
-        "Αρχείο|Εικόνα",
-        "Κατηγορία",
-        "Αποσαφήνιση|Αποσαφ",
-        "* (αποσαφήνιση)",
-        "μπορεί να αναφέρεται:|μπορεί να αναφέρεται σε:",
-        "Κατάλογος *|Λίστα *",
-        "μικρογραφία|μινιατούρα|δεξιά|αριστερά|κέντρο|καθόλου|πλαίσιο|χωρίςπλαίσιο|κατακόρυφα",
+    "el": Marks(
+        "Αποσαφήνιση|Αποσαφ", "* (αποσαφήνιση)", "Κατάλογος *|Λίστα *", "μπορεί να αναφέρεται:|μπορεί να αναφέρεται σε:"
     ),
-    "es": Edition(
-        "Archivo|Imagen",
-        "Categoría",
-        "Desambiguación|Desambig|Des",
-        "* (desambiguación)",
-        "puede referirse a:|puede hacer referencia a:",
-        "Anexo:*|Lista de *",
-        "miniatura|miniaturadeimagen|mini|derecha|izquierda|centro|marco|sinmarco|borde",
+    "es": Marks(
+        "Desambiguación|Desambig|Des", "* (desambiguación)", "Anexo:*", "puede referirse a:|puede hacer referencia a:"
     ),
-    "fr": Edition(
-        "Fichier",
-        "Catégorie",
+    "fa": Marks("ابهام\u200cزدایی"),
+    "fi": Marks("Täsmennyssivu", "", "Luettelo *"),
+    "fr": Marks(
         "Homonymie|Patronymie|Toponymie|Bandeau standard pour page d'homonymie",
         "* (homonymie)",
-        "peut désigner :|peut faire référence à :",
         "Liste de *|Liste des *|Liste d'*|Liste du *",
-        "vignette|droite|gauche|centré|néant|cadre|sans_cadre|redresse|bordure",
+        "peut désigner :|peut faire référence à :",
     ),
-    "it": Edition(
-        "Immagine",
-        "Categoria",
+    "he": Marks("פירושונים", "", "רשימת *"),
+    "hr": Marks("Razdvojba"),
+    "hu": Marks("Egyért"),
+    "id": Marks("Disambiguasi", "", "Daftar *"),
+    "it": Marks(
         "Disambigua",
         "* (disambigua)",
-        "può riferirsi a:",
         "Lista di *|Lista dei *|Lista delle *|Lista degli *|Elenco di *|Elenco dei *|Elenco delle *|Elenco degli *",
-        "miniatura|min|destra|sinistra|centro|nessuno|riquadro|senza_cornice|verticale|bordo",
+        "può riferirsi a:",
     ),
-    "nl": Edition(
-        "Bestand|Afbeelding",
-        "Categorie",
-        "Dp|Dpintro",
-        "* (doorverwijspagina)",
-        "kan verwijzen naar:",
-        "Lijst van *",
-        "miniatuur|links|rechts|gecentreerd|geen|kaderloos|rechtop|rand",
-    ),
-    "pl": Edition(
-        "Plik|Grafika",
-        "Kategoria",
-        "Ujednoznacznienie",
-        "* (ujednoznacznienie)",
-        "",
-        "Lista *",
-        "mały|prawo|lewo|centruj|brak|ramka|bezramki",
-    ),
-    "pt": Edition(
-        "Ficheiro|Arquivo|Imagem",
-        "Categoria",
+    "ja": Marks("Aimai|曖昧さ回避", "* (曖昧さ回避)", "*一覧"),
+    "ko": Marks("동음이의", "", "* 목록"),
+    "ms": Marks("Nyahkekaburan"),
+    "nl": Marks("Dp|Dpintro", "* (doorverwijspagina)", "Lijst van *", "kan verwijzen naar:"),
+    "no": Marks("Peker"),
+    "pl": Marks("Ujednoznacznienie", "* (ujednoznacznienie)", "Lista *"),
+    "pt": Marks(
         "Desambiguação|Desambig",
         "* (desambiguação)",
-        "pode referir-se a:|pode se referir a:",
         "Lista de *|Lista dos *|Lista das *",
-        "miniatura|miniaturadaimagem|direita|esquerda|centro|nenhum|borda",
+        "pode referir-se a:|pode se referir a:",
     ),
-    "ru": Edition(
-        "Файл|Изображение",
-        "Категория",
+    "ro": Marks("Dezambiguizare"),
+    "ru": Marks(
         "Неоднозначность|Многозначность|Однофамильцы|Список однофамильцев",
         "* (значения)",
-        "может означать:",
         "Список *",
-        "мини|миниатюра|справа|слева|центр|без|обрамить|безрамки",
+        "может означать:",
     ),
-    "sv": Edition(
-        "Fil|Bild",
-        "Kategori",
+    "sk": Marks("Rozlišovacia stránka"),
+    "sr": Marks("Вишезначна одредница"),
+    "sv": Marks(
         "Förgrening|Gren|Ortsförgrening|Namnförgrening",
         "* (olika betydelser)",
-        "kan syfta på:|kan avse:",
         "Lista över *",
-        "miniatyr|mini|höger|vänster|centrerad|ingen|ram|ramlös|stående",
+        "kan syfta på:|kan avse:",
     ),
-    "tr": Edition(
-        "Dosya|Resim",
-        "Kategori",
+    "tr": Marks(
         "Anlam ayrımı|Anlam ayrım|Kişi adları (anlam ayrımı)|Yerleşim yerleri (anlam ayrımı)",
         "* (anlam ayrımı)",
-        "şu anlamlara gelebilir:",
         "* listesi|* listeleri",
-        "küçükresim|küçük|sağ|sol|orta|yok|çerçeve|çerçevesiz|dikey",
+        "şu anlamlara gelebilir:",
     ),
-}
-
-# For further languages, only the template of disambiguation pages, as Pywikibot has it, and some titles of lists.
-_MARKS = {
-    "ar": ("توضيح", "قائمة *"),
-    "bg": ("Пояснение", ""),
-    "ca": ("Desambiguació", ""),
-    "cs": ("Rozcestník", "Seznam *"),
-    "da": ("Flertydig", ""),
-    "fa": ("ابهام\u200cزدایی", ""),
-    "fi": ("Täsmennyssivu", "Luettelo *"),
-    "he": ("פירושונים", "רשימת *"),
-    "hr": ("Razdvojba", ""),
-    "hu": ("Egyért", ""),
-    "id": ("Disambiguasi", "Daftar *"),
-    "ko": ("동음이의", "* 목록"),
-    "ms": ("Nyahkekaburan", ""),
-    "no": ("Peker", ""),
-    "ro": ("Dezambiguizare", ""),
-    "sk": ("Rozlišovacia stránka", ""),
-    "sr": ("Вишезначна одредница", ""),
-    "uk": ("Неоднозначність", "Список *"),
-    "vi": ("Trang định hướng", "Danh sách *"),
+    "uk": Marks("Неоднозначність", "", "Список *"),
+    "vi": Marks("Trang định hướng", "", "Danh sách *"),
+    "zh": Marks("消歧义|消歧義", "* (消歧义)|* (消歧義)", "*列表"),
 }
 
 
-def edition_of(code: str) -> Edition:
-    """Return the English names together with the language's own."""
-    template, list_titles = _MARKS.get(code, ("", ""))
-    own = EDITIONS.get(code, Edition(disambiguation_templates=template, list_titles=list_titles))
-    return Edition(*("|".join(filter(None, pair)) for pair in zip(ENGLISH, own, strict=True)))
+def marks_of(site: Site) -> Marks:
+    """Return the English marks together with the language's own, listed and learnt."""
+    sources = zip(ENGLISH, EDITIONS.get(site.language.code, Marks()), site.marks, strict=True)
+    return Marks(*("|".join(filter(None, names)) for names in sources))

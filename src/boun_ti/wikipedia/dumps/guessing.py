@@ -3,8 +3,7 @@
 import re
 from collections import Counter
 
-from boun_ti.text.languages import Language
-from boun_ti.wikipedia.dumps.editions import EDITIONS
+from boun_ti.text.languages import Language, listed_languages
 
 _FEWEST_WORDS = 200
 _FEWEST_STOP_WORDS = 10  # distinct ones: a few can be codes or names
@@ -37,7 +36,7 @@ def likely_language(text: str, declared: Language) -> Language:
     if not declared.is_paired and (unspaced := _unspaced_language(text)):
         return unspaced
     words = Counter(re.findall(r"\b[^\W\d_]{2,}\b", text))
-    if words.total() < _FEWEST_WORDS or declared.code not in {"en", *EDITIONS}:
+    if words.total() < _FEWEST_WORDS or not declared.is_listed:
         return declared
     commonest = words.most_common(_COMMONEST)
 
@@ -49,5 +48,5 @@ def likely_language(text: str, declared: Language) -> Language:
     own = share(declared)
     if own >= 0.15:
         return declared
-    best = max(map(Language, ["en", *EDITIONS]), key=share)
+    best = max(listed_languages(), key=share)
     return best if share(best) >= max(0.08, 3 * own) else declared

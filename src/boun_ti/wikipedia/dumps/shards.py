@@ -13,6 +13,7 @@ from boun_ti.errors import InputError
 from boun_ti.files import PathLike
 from boun_ti.progress import log, progress
 from boun_ti.wikipedia.dumps.guessing import likely_language
+from boun_ti.wikipedia.dumps.marks import SAMPLED_PAGES, learn_marks
 from boun_ti.wikipedia.dumps.origin import site_of
 from boun_ti.wikipedia.dumps.records import BATCH_BYTES, Batch, read_batches
 from boun_ti.wikipedia.dumps.sources import Form, Source, find_sources
@@ -129,17 +130,22 @@ def _site(sources: list[Source], language: str | None) -> tuple[Site, set[Path]]
             raise InputError(f"{source.path} is {other.name}, but {first.path} is {site.name}. Index them apart.")
     guests = {source.path for other, source in zip(sites, sources, strict=True) if _is_elsewhere(other, site)}
     # A header can be copied from another dump, but a row that names its wiki is believed.
-    if language is not None or (site.name and first.form is not Form.XML):
-        return site, guests
-    text = _first_text(first, site)
-    if (likely := likely_language(text, site.language)) != site.language:
+    is_believed = language is not None or (site.name and first.form is not Form.XML)
+    if not is_believed and (likely := likely_language(_first_text(first, site), site.language)) != site.language:
         log.info("%s reads as the language %r. To index it as another, give --language.", first.path, likely.code)
         site = site_of(first, likely.code)
+    if site.language.code != "en":
+        site = replace(site, marks=learn_marks(_start_of(first).read(site)))
     return site, guests
 
 
 def _is_elsewhere(other: Site, site: Site) -> bool:
     return bool(site.article_path) and other.article_path != site.article_path
+
+
+def _start_of(source: Source) -> Shard:
+    """Return a shard to read the first pages from. Parquet is read a whole shard at once."""
+    return Shard(source, 0, SAMPLED_PAGES, 0) if source.form is Form.PARQUET else _whole(source)
 
 
 def _first_text(source: Source, site: Site) -> str:
