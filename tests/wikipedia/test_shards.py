@@ -13,6 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from boun_ti.errors import InputError
+from boun_ti.index.build import BuildOptions, build
+from boun_ti.index.reader import open_stored
 from boun_ti.wikipedia.dumps import bzip2, records, shards
 from boun_ti.wikipedia.dumps.records import Chunk, Separator, read_batches
 from boun_ti.wikipedia.dumps.shards import plan_shards
@@ -154,6 +156,18 @@ def test_keys_last_until_the_file_changes(tmp_path, small_shards, kind):
     saved(tmp_path, CONTENTS[kind]() + CONTENTS[kind]())
     assert not keys() & first
     assert len(list(tmp_path.glob("scratch/*"))) == (kind == "gzip")
+
+
+def test_repacked_shards_are_read_once_each_while_the_rest_are_cut(tmp_path, small_shards, monkeypatch):
+    source, keys, read_pages = saved(tmp_path, CONTENTS["gzip"]()), [], shards.Shard.read
+    expected = open_stored(build([source], tmp_path / "one", BuildOptions(threads=1))).fingerprint
+    monkeypatch.setattr(shards.Shard, "read", lambda shard, site: keys.append(shard.key) or read_pages(shard, site))
+    assert open_stored(build([source], tmp_path / "two", BuildOptions(threads=2))).fingerprint == expected
+    assert len(set(keys)) == len(keys) > 3
+
+    saved(tmp_path, gzip.compress(dump(*PAGES[:150], page("", "Text."), *PAGES[150:])))
+    with pytest.raises(InputError, match=r"dump\.xml is damaged: a page has no title"):
+        build([source], tmp_path / "bad", BuildOptions(threads=2))
 
 
 def test_a_file_that_changes_under_a_build_is_refused(tmp_path):

@@ -14,7 +14,7 @@ from boun_ti.errors import InputError, StoreError
 from boun_ti.files import PathLike
 from boun_ti.index.checksums import check_sizes, file_names
 from boun_ti.index.draft import Draft
-from boun_ti.index.folder import claimed, index_folder, is_index_file, new_build_name, publish
+from boun_ti.index.folder import MERGED, claimed, index_folder, is_index_file, new_build_name, publish
 from boun_ti.index.fulltext import FULLTEXT, FULLTEXT_CHECKSUMS
 from boun_ti.index.manifest import VERSION, Manifest, digest_of
 from boun_ti.index.merge import Merge, NothingToIndex, merge
@@ -23,6 +23,7 @@ from boun_ti.index.names.table import NAMES
 from boun_ti.index.names.writing import write_names
 from boun_ti.index.options import BuildOptions
 from boun_ti.index.shard_jobs import ShardLike, ShardStore, bundled, source_name
+from boun_ti.index.terms import TermGatherer
 from boun_ti.index.vectors_bounds import write_all_bounds
 from boun_ti.progress import log
 from boun_ti.threads import thread_count
@@ -56,7 +57,11 @@ def build_from_shards(site: Site, shards: Sequence[ShardLike], out: PathLike | N
 def _plan(paths: list[PathLike], options: BuildOptions, unfinished: Path, store: ShardStore) -> Plan:
     from boun_ti.wikipedia.dumps.shards import plan_shards
 
-    plan = partial(plan_shards, language=options.language, scratch=unfinished / "pieces", skip=is_index_file)
+    # After a kept merge, there may be nothing to read.
+    start = store.start if store.workers.size > 1 and not (unfinished / MERGED).exists() else None
+    plan = partial(
+        plan_shards, language=options.language, scratch=unfinished / "pieces", skip=is_index_file, repacked=start
+    )
     if not options.wiki:
         return plan(paths)
     from boun_ti.index.early_reading import EarlyReader
@@ -129,7 +134,8 @@ def _merge(
         from boun_ti.index.wordnet import load_wordnet
 
         wordnet = load_wordnet(site.language)
-    parts = store.digest(site, shards)
+    terms = TermGatherer(site.language, store.scratch)
+    parts = store.digest(site, shards, terms.add)
     names = list(map(source_name, shards))
     if not any(parts):
         raise NothingToIndex(names, "articles")
@@ -139,7 +145,7 @@ def _merge(
     paths = [path for own in parts for path in own]
     sources = [name for name, own in zip(names, parts, strict=True) for _ in own]
     threads = thread_count(options.threads)
-    return merge(Merge(paths, sources, site.language, wordnet, folder, store.scratch, threads), store.workers)
+    return merge(Merge(paths, sources, terms, site.language, wordnet, folder, store.scratch, threads), store.workers)
 
 
 def _manifest(draft: Draft, site: Site, counts: dict[str, int], options: BuildOptions) -> Manifest:

@@ -16,7 +16,7 @@ from boun_ti.index.linking import LexiconWriter, Resolved, resolve
 from boun_ti.index.links import write_links
 from boun_ti.index.parts import Ids, Part, PlacedPart
 from boun_ti.index.passages import write_code, write_passages
-from boun_ti.index.terms import merge_terms
+from boun_ti.index.terms import TermGatherer
 from boun_ti.index.vectors_writer import write_vectors
 from boun_ti.progress import progress
 from boun_ti.text.languages import Language
@@ -35,6 +35,7 @@ class NothingToIndex(InputError):
 class Merge:
     paths: Sequence[Path]
     sources: Sequence[str]  # the file that each part came from
+    terms: TermGatherer  # which has taken those parts
     language: Language
     wordnet: Any | None
     folder: Path
@@ -51,7 +52,8 @@ def merge(job: Merge, cluster: Workers) -> dict[str, int]:
         lacking = "words in its articles" if catalogue.articles else "articles (redirects and lists do not count)"
         raise NothingToIndex(job.sources, lacking)
 
-    terms = merge_terms(_tracked("Merging terms", parts, len(parts)), job.language)
+    with Workers(job.threads) as workers:
+        terms = job.terms.finish(parts, workers)
     synonyms = None
     if job.wordnet is not None:
         from boun_ti.index.synonyms import Synonyms
@@ -99,9 +101,7 @@ def _place(job: Merge, catalogue: Catalogue) -> list[PlacedPart]:
         first_page, end = catalogue.first_pages[number : number + 2].tolist()
         articles = np.flatnonzero(catalogue.is_article[first_page:end])
         postings = int(np.diff(Part.load(path).count_offsets)[articles].sum())
-        parts.append(
-            PlacedPart(path, job.scratch / f"term-ids-{number}", first_page, first_article, articles, postings)
-        )
+        parts.append(PlacedPart(path, job.terms.id_paths[path], first_page, first_article, articles, postings))
         first_article += len(articles)
     return parts
 

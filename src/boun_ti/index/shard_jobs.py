@@ -100,13 +100,18 @@ class ShardStore:
         self._version = version("boun-ti")
         folder.mkdir(exist_ok=True)
         self._inherited = set(folder.iterdir())
+        self._started: dict[Path, Any] = {}
 
     def begin(self, site: Site, shard: ShardLike) -> Any:
         """Submit a shard that `digest` may be asked for, once this job has ended."""
         return self.workers.submit(_run, _Job(shard, site, self._target(site, shard), self.scratch, None))
 
-    def digest(self, site: Site, shards: Sequence[ShardLike]) -> list[list[Path]]:
-        """Return each shard's parts, and remove all others."""
+    def start(self, site: Site, shard: ShardLike) -> None:
+        """Submit a shard whose job `digest` takes over, with any failure."""
+        self._started[self._target(site, shard)] = self.begin(site, shard)
+
+    def digest(self, site: Site, shards: Sequence[ShardLike], take: Callable[[Path], object]) -> list[list[Path]]:
+        """Return each shard's parts, and remove all others. Meanwhile `take` is given each part, in order."""
         targets = [self._target(site, shard) for shard in shards]
         for stale in set(self._folder.iterdir()) - set(targets):
             shutil.rmtree(stale, ignore_errors=True)
@@ -114,8 +119,12 @@ class ShardStore:
             advance = bar.update if self.workers.is_local else None
             jobs = [_Job(shard, site, self._target(site, shard), self.scratch, advance) for shard in shards]
             results = []
-            for done in self.workers.map(_run, jobs, ahead=len(jobs)):
+            others = self.workers.map(_run, [job for job in jobs if job.target not in self._started], len(jobs))
+            for target in targets:
+                done = self.workers.result(self._started[target]) if target in self._started else next(others)
                 results.append(done)
+                for part in done.parts:
+                    take(part)
                 bar.update(done.unreported_bytes)
         if kept := self._inherited & {target for target, done in zip(targets, results, strict=True) if done.was_kept}:
             log.info("Went on from an unfinished build, which had read %d of %d shards.", len(kept), len(shards))

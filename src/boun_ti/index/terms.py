@@ -1,6 +1,6 @@
 """The second step of the merge: one vocabulary, numbered from the commonest term down."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from boun_ti.cluster import Workers
 from boun_ti.index.arrays import save_array
 from boun_ti.index.columns import StoredVocabulary, checked_ids, save_vocabulary
-from boun_ti.index.parts import PlacedPart
+from boun_ti.index.parts import Part, PlacedPart
 from boun_ti.text.languages import Language
 from boun_ti.text.ragged import Offsets
 from boun_ti.text.strings import Strings
@@ -52,39 +53,43 @@ class Terms:
         save_array(folder, "idf", self.idf)
 
 
-def merge_terms(parts: Iterable[PlacedPart], language: Language) -> Terms:
-    """Number the terms, and write each part's ids where `PlacedPart.term_ids` reads them."""
-    stop_words = Strings.of(sorted(language.stop_words))
-    parts, strings, frequencies = _gather(parts, stop_words)
-    by_frequency = np.argsort(~frequencies[len(stop_words) :], kind="stable") + len(stop_words)
-    order = np.concatenate([np.arange(len(stop_words)), by_frequency])
-    del by_frequency
-    vocabulary, new_ids = Vocabulary(), np.empty(len(order), np.uint32)
-    for first in range(0, len(order), TERMS_A_STEP):
-        step = order[first : first + TERMS_A_STEP]
-        new_ids[step] = vocabulary.add(strings.take(step))
-    for placed in parts:
-        placed.save_term_ids(new_ids.take(placed.term_ids()))
-    return Terms(vocabulary, frequencies[order], len(stop_words), sum(len(placed.articles) for placed in parts))
+class TermGatherer:
+    """Takes the parts in order, each as soon as it is written, and numbers their terms at the end."""
 
+    def __init__(self, language: Language, scratch: Path) -> None:
+        self._scratch, self._vocabulary = scratch, Vocabulary()
+        self._stop_words = len(self._vocabulary.add(Strings.of(sorted(language.stop_words))))
+        self._frequencies = np.zeros(0, np.uint32)
+        self.id_paths: dict[Path, Path] = {}  # for each part, where `PlacedPart.term_ids` reads
 
-def _gather(parts: Iterable[PlacedPart], stop_words: Strings) -> tuple[list[PlacedPart], Strings, NDArray[np.uint32]]:
-    vocabulary = Vocabulary()
-    vocabulary.add(stop_words)
-    seen, frequencies = [], np.zeros(0, np.uint32)
-    for placed in parts:
-        seen.append(placed)
-        part = placed.load()
-        ids = vocabulary.add(part.terms)
-        placed.save_term_ids(ids)
-        if len(vocabulary) > len(frequencies):
-            frequencies = np.pad(frequencies, (0, len(vocabulary)))
-        if placed.postings == part.count_offsets[-1]:
-            frequencies[ids] += part.document_frequencies
-        else:
-            kept_terms, _ = placed.of_articles(part.count_terms, part.count_offsets)
-            frequencies[ids] += np.bincount(kept_terms, minlength=len(ids)).astype(np.uint32)
-    return seen, vocabulary.strings, frequencies[: len(vocabulary)]
+    def add(self, path: Path) -> None:
+        part = Part.load(path)
+        ids = self._vocabulary.add(part.terms)
+        self.id_paths[path] = self._scratch / f"term-ids-{len(self.id_paths)}"
+        self.id_paths[path].write_bytes(ids.data)
+        if len(self._vocabulary) > len(self._frequencies):
+            self._frequencies = np.pad(self._frequencies, (0, len(self._vocabulary)))
+        self._frequencies[ids] += part.document_frequencies
+
+    def finish(self, parts: Sequence[PlacedPart], workers: Workers) -> Terms:
+        """Number the terms, and write each part's ids."""
+        strings, frequencies = self._vocabulary.strings, self._frequencies[: len(self._vocabulary)]
+        del self._vocabulary, self._frequencies
+        for placed in parts:
+            part = placed.load()
+            if placed.postings < part.count_offsets[-1]:  # it held an earlier copy of an article
+                kept, ids = placed.of_articles(part.count_terms, part.count_offsets)[0], placed.term_ids()
+                frequencies[ids] -= part.document_frequencies - np.bincount(kept, minlength=len(ids)).astype(np.uint32)
+        by_frequency = np.argsort(~frequencies[self._stop_words :], kind="stable") + self._stop_words
+        order = np.concatenate([np.arange(self._stop_words), by_frequency])
+        del by_frequency
+        vocabulary, new_ids = Vocabulary(), np.empty(len(order), np.uint32)
+        new_ids[order] = np.arange(len(order), dtype=np.uint32)
+        renumbered = workers.map(lambda one: one.save_term_ids(new_ids.take(one.term_ids())), parts, len(parts))
+        for first in range(0, len(order), TERMS_A_STEP):
+            vocabulary.add(strings.take(order[first : first + TERMS_A_STEP]))
+        list(renumbered)
+        return Terms(vocabulary, frequencies[order], self._stop_words, sum(len(placed.articles) for placed in parts))
 
 
 class StoredTerms:

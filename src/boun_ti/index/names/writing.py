@@ -30,6 +30,7 @@ from boun_ti.index.names.table import (
     NameKeys,
     phrase_keys,
 )
+from boun_ti.index.sorting import starts_of_runs
 from boun_ti.progress import progress
 from boun_ti.text.ragged import offsets_of, places_in_rows, row_maxima, row_of_each, row_sums, take_rows
 
@@ -58,7 +59,7 @@ def write_names(source: Source, folder: Path, scratch: Path, threads: int | None
             runs.append(load_array(Path(spill), str(number), np.uint64).reshape(-1).view(_SENSE))
         ranges = _cut_into_ranges(runs)
         with ArrayAppender(folder, f"{NAMES}.keys", np.uint64) as keys:
-            for distinct in workers.map(lambda runs: np.unique(np.concatenate([run["key"] for run in runs])), ranges):
+            for distinct in workers.map(_distinct_keys, ranges):
                 keys.append(distinct)
         table = NameKeys(load_array(folder, f"{NAMES}.keys", np.uint64), marks)
         uses = count_uses(source, table, workers)
@@ -117,6 +118,11 @@ def _cut_into_ranges(runs: list[Run]) -> list[list[Run]]:
     edges = np.arange(1, count, dtype=np.uint64) * np.uint64((1 << 64) // count - 1)
     pieces = [np.split(run, np.searchsorted(run["key"], edges)) for run in runs]
     return [list(parts) for parts in zip(*pieces, strict=True)]
+
+
+def _distinct_keys(runs: list[Run]) -> Keys:
+    keys = np.sort(np.concatenate([run["key"] for run in runs]))
+    return keys[starts_of_runs(keys)]
 
 
 def _add_standing(

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,27 +17,35 @@ _QUICK_AND_CHECKED: dict[int, int] = {pyzstd.CParameter.compressionLevel: 1, pyz
 
 def repack(
     source: Source, batches: Iterable[Batch], folder: Path, piece_bytes: int, advance: Callable[[int], object]
-) -> list[Source]:
-    """Return the source's records as small zstd files in `folder`, or the files that an earlier run finished there."""
-    if not _is_finished(folder):
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir(parents=True)
-        sizes: list[int] = []
-        held, position = piece_bytes, 0
-        for batch in batches:
-            if held >= piece_bytes:
-                sizes.append(0)
-                held = 0
-            with _piece(folder, len(sizes) - 1).open("ab") as piece:
-                sizes[-1] += piece.write(pyzstd.compress(batch.records, _QUICK_AND_CHECKED))
-            held += len(batch.records)
-            advance(batch.position - position)
-            position = batch.position
-        (folder / _LIST).write_text(json.dumps(sizes), "utf-8")
+) -> Iterator[Source]:
+    """Yield the source's records as small zstd files in `folder`, each once whole, or those of an earlier run."""
     form = Form.JSON_LINES if source.form is Form.JSON_OBJECTS else source.form
     whole = replace(source, compression="zstd", form=form, origin=source.path)
-    paths = [_piece(folder, number) for number in range(len(_sizes(folder)))]
-    return [replace(whole, path=path, size=path.stat().st_size, modified=path.stat().st_mtime_ns) for path in paths]
+    is_finished = _is_finished(folder)
+    for number in range(len(_sizes(folder))) if is_finished else _write(batches, folder, piece_bytes, advance):
+        status = _piece(folder, number).stat()
+        yield replace(whole, path=_piece(folder, number), size=status.st_size, modified=status.st_mtime_ns)
+
+
+def _write(batches: Iterable[Batch], folder: Path, piece_bytes: int, advance: Callable[[int], object]) -> Iterator[int]:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    sizes: list[int] = []
+    size = held = position = 0
+    for batch in batches:
+        with _piece(folder, len(sizes)).open("ab") as piece:
+            size += piece.write(pyzstd.compress(batch.records, _QUICK_AND_CHECKED))
+        held += len(batch.records)
+        advance(batch.position - position)
+        position = batch.position
+        if held >= piece_bytes:
+            yield len(sizes)
+            sizes.append(size)
+            size = held = 0
+    if size:
+        yield len(sizes)
+        sizes.append(size)
+    (folder / _LIST).write_text(json.dumps(sizes), "utf-8")
 
 
 def _piece(folder: Path, number: int) -> Path:

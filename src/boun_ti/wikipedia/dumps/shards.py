@@ -102,19 +102,23 @@ def plan_shards(
     language: str | None = None,
     scratch: Path | None = None,
     skip: Callable[[Path], bool] | None = None,
+    repacked: Callable[[Site, Shard], object] | None = None,
 ) -> tuple[Site, list[Shard]]:
     """Return the wiki that files and folders hold, and their shards in order. Each file is cut by its size alone.
 
     A big file that can only be read from its start is repacked under `scratch`; with no such folder it is one shard.
-    `skip` tells which files of a folder to pass over.
+    `skip` tells which files of a folder to pass over. `repacked` hears of each repacked shard once it can be read.
     """
     sources = find_sources(paths, skip)
     site, guests = _site(sources, language)
     for source in sources:
         _check_end(source)
-    if scratch:
-        sources = _repacked(sources, scratch)
-    return site, [replace(shard, is_guest=shard.path in guests) for source in sources for shard in cut(source)]
+    shards = []
+    for source in _repacked(sources, scratch) if scratch else sources:
+        shards += [replace(shard, is_guest=shard.path in guests) for shard in cut(source)]
+        if repacked and source.origin:
+            repacked(site, shards[-1])
+    return site, shards
 
 
 def _whole(source: Source) -> Shard:
@@ -166,7 +170,7 @@ def _check_end(source: Source) -> None:
             pass
 
 
-def _repacked(sources: list[Source], scratch: Path) -> list[Source]:
+def _repacked(sources: list[Source], scratch: Path) -> Iterator[Source]:
     from boun_ti.wikipedia.dumps.repacking import repack
 
     big = [source for source in sources if not source.can_seek and _unpacked_size(source) > SHARD_BYTES]
@@ -174,11 +178,11 @@ def _repacked(sources: list[Source], scratch: Path) -> list[Source]:
     for stale in set(scratch.glob("*")) - set(folders.values()):
         shutil.rmtree(stale, ignore_errors=True)
     with progress("Cutting into shards", sum(source.size for source in big)) as bar:
-        pieces = {
-            source: repack(source, _whole(source).batches(), folder, SHARD_BYTES, bar.update)
-            for source, folder in folders.items()
-        }
-    return [piece for source in sources for piece in pieces.get(source, [source])]
+        for source in sources:
+            if source in folders:
+                yield from repack(source, _whole(source).batches(), folders[source], SHARD_BYTES, bar.update)
+            else:
+                yield source
 
 
 def _unpacked_size(source: Source) -> int:
