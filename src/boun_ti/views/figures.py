@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import textwrap
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from wcwidth import wrap
 
 from boun_ti.errors import InputError, needs_extra
 from boun_ti.files import PathLike
@@ -24,9 +24,11 @@ from boun_ti.views.saving import checked_path
 from boun_ti.writing import Inputs, replacing
 
 with needs_extra("views", "A plot"):
-    from matplotlib import font_manager, style, ticker
+    from matplotlib import style, ticker
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+
+    from boun_ti.views.fonts import add_fonts, usual_families
 
 if TYPE_CHECKING:
     from boun_ti.measurement.corrected import Corrected
@@ -40,7 +42,6 @@ DOTS_AN_INCH = 200
 
 # Without its date, the same plot is the same file.
 _METADATA = {".png": {}, ".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
-_FONTS = ("Arial", "Liberation Sans", "DejaVu Sans", "Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei")
 _HEADER = 0.72  # inches
 _HEADING_WIDTH = 72
 
@@ -66,7 +67,8 @@ class Plot(Figure):
 
     def savefig(self, *arguments: Any, **settings: Any) -> None:
         """Save for print, as `--plot` does, whatever matplotlib's settings are."""
-        with style.context(["default", _style()]):
+        with style.context(["default", _style()]), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing from font")  # `add_fonts` has said it once
             super().savefig(*arguments, **settings)
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
@@ -100,6 +102,7 @@ def drawing(title: str, subtitle: str, height: float, footer: float = 0.06) -> I
         figure.text(1.4 * margin, 1 - (header - 0.4) / height, heading, size=14, weight="bold")
         figure.text(1.4 * margin, 1 - (header - 0.18) / height, label(subtitle, 165, 1), color=MUTED)
         yield figure
+        add_fonts(figure)
 
 
 def label(text: str, width: int, lines: int = 2) -> str:
@@ -108,7 +111,7 @@ def label(text: str, width: int, lines: int = 2) -> str:
     for kept in range(min(len(text), width * lines), 0, -1):
         head, tail = text[: kept - kept // 3], text[len(text) - kept // 3 :]
         short = text if kept == len(text) else f"{head.rsplit(' ', 1)[0]} … {tail.split(' ', 1)[-1]}"
-        if len(wrapped := textwrap.wrap(short, width)) <= lines:
+        if len(wrapped := wrap(short, width)) <= lines:
             return "\n".join(wrapped)
     return text
 
@@ -149,19 +152,16 @@ def value_formatter(value: str) -> ticker.Formatter:
 def _render(figure: Figure, suffix: str) -> bytes:
     content = io.BytesIO()
     with warnings.catch_warnings(record=True) as caught:
-        warnings.filterwarnings("always", "Glyph .* missing from font")
         figure.savefig(content, format=suffix[1:], metadata=_METADATA[suffix])
-    boxes = "Some characters of the plot's labels are in no installed font, and show as boxes."
-    for message in {boxes if "Glyph" in str(warning.message) else str(warning.message) for warning in caught}:
+    for message in {str(warning.message) for warning in caught}:
         log.warning("%s", message)
     return content.getvalue()
 
 
 @cache
 def _style() -> dict[str, object]:
-    installed = set(font_manager.get_font_names())
     return {
-        "font.family": [font for font in _FONTS if font in installed],
+        "font.family": usual_families(),
         "font.size": 9,
         "savefig.dpi": DOTS_AN_INCH,
         "svg.hashsalt": "boun-ti",
