@@ -1,10 +1,5 @@
 """One call on 1 to 10 posts, in the library and over HTTP."""
 
-import http.client
-import json
-import re
-import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,6 +8,7 @@ from statistics import median
 from benchmarks.table.bench import Bench
 from benchmarks.table.posts import texts_of, write_posts
 from benchmarks.table.ratio import Ratio, speedup
+from benchmarks.table.serving import Server, serving
 from benchmarks.table.version import Version
 
 CALLS, ROUNDS = 50, 3
@@ -45,25 +41,16 @@ def _seconds_a_call(folder: Path, name: str, sets: list[list[str]], rounds: int)
 
 
 def _over_http(version: Version, index: Path, posts: Path, sets: list[list[str]]) -> dict[str, float]:
-    command = [sys.executable, "-m", "boun_ti", "serve", posts, "--index", index, "--port", "0"]
-    with subprocess.Popen(
-        command, stderr=subprocess.PIPE, text=True, env=version.environment, cwd=posts.parent
-    ) as server:
-        try:
-            port = next(found[1] for line in server.stderr if (found := re.search(r"Serving at \S+:(\d+)", line)))
-            connection = http.client.HTTPConnection("127.0.0.1", int(port))
-            return {
-                name: median(min(_request(connection, texts, is_kept) for _ in range(ROUNDS)) for texts in sets)
-                for name, is_kept in (("on one connection", True), ("on a new connection each", False))
-            }
-        finally:
-            server.terminate()
+    with serving(version, posts.parent, posts, "--index", index) as server:
+        return {
+            name: median(min(_request(server, texts, is_kept) for _ in range(ROUNDS)) for texts in sets)
+            for name, is_kept in (("on one connection", True), ("on a new connection each", False))
+        }
 
 
-def _request(connection: http.client.HTTPConnection, texts: list[str], is_kept: bool) -> float:
+def _request(server: Server, texts: list[str], is_kept: bool) -> float:
     start = time.perf_counter()
-    connection.request("POST", "/api/topics", json.dumps({"texts": texts}), {"Content-Type": "application/json"})
-    assert "topics" in json.load(connection.getresponse())
+    assert "topics" in server.ask("POST", "/api/topics", {"texts": texts})
     if not is_kept:
-        connection.close()
+        server.connection.close()
     return time.perf_counter() - start
