@@ -32,3 +32,13 @@ def test_taking_strings_matches_indexing(words, data):
 def test_offsets_outside_the_values_are_refused(offsets):
     with pytest.raises(IndexError):
         take_rows(np.arange(4), np.array(offsets), np.array([0]))
+
+
+@pytest.mark.parametrize("texts", [[], [""], ["", "café", "", "ca"], ["a\0b", "cab"]])
+def test_strings_become_a_series_and_are_found_by_their_start(texts):
+    strings = Strings.of(texts)
+    assert strings.to_series().to_list() == texts
+    for start in ("", "ca", "café", "cafés"):
+        assert strings.starting_with(start).tolist() == [
+            row for row, text in enumerate(texts) if text.startswith(start)
+        ]

@@ -10,6 +10,7 @@ from boun_ti.posts.account import Account
 from boun_ti.posts.batch import NO_TIME, PostBatch
 from boun_ti.posts.languages import language_code, languages_of
 from boun_ti.posts.options import ReadOptions
+from boun_ti.text.display import ENTITIES
 from boun_ti.text.strings import Strings
 
 
@@ -61,6 +62,5 @@ def to_batch(records: pl.DataFrame, options: ReadOptions) -> PostBatch:
 
 
 def _matches(texts: pl.Series, pattern: str) -> pl.Series:
-    # Twitter writes "AT&T" as "AT&amp;T".
-    texts = texts.str.replace_many({"&amp;": "&", "&lt;": "<", "&gt;": ">", "\xa0": " "}).str.normalize("NFC")
+    texts = texts.str.replace_many(ENTITIES | {"\xa0": " "}).str.normalize("NFC")
     return texts.str.contains("(?i)" + unicodedata.normalize("NFC", pattern))

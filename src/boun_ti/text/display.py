@@ -4,6 +4,7 @@ import re
 
 # Control codes steer a terminal, and the marks of direction reorder the rest of a line.
 CONTROLS = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
+ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}
 
 
 def plain_text(text: str) -> str:
@@ -13,4 +14,6 @@ def plain_text(text: str) -> str:
 
 def as_typed(text: str) -> str:
     """Return a post as its author typed it: Twitter writes "AT&T" as "AT&amp;T"."""
-    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+    for entity, sign in ENTITIES.items():
+        text = text.replace(entity, sign)
+    return text

@@ -69,7 +69,7 @@ class Phrases:
 
     def _terms(self, word: str, is_open: bool, flags: int) -> NDArray[np.int64]:
         if is_open:
-            return np.flatnonzero(pl.Series(self._vocabulary.strings.tolist(), dtype=pl.String).str.starts_with(word))
+            return self._vocabulary.strings.starting_with(word)
         if self._first_units is not None and not flags & (HASHTAG | MENTION):
             return np.flatnonzero(self._first_units == hash_strings(Strings.of([word])))
         found = self._vocabulary.find(Strings.of([word]))

@@ -56,6 +56,22 @@ class Strings:
         data = self.data.tobytes()
         return [data[start:end].decode("utf-8", "replace") for start, end in pairwise(self.offsets.tolist())]
 
+    def to_series(self) -> pl.Series:
+        """Return a polars column of text, mostly without a Python object for each. The bytes must be valid."""
+        import polars as pl
+
+        if not len(self) or not self.data.all():
+            return pl.Series(self.tolist(), dtype=pl.String)
+        parted = np.insert(self.data, self.offsets[1:-1], 0).tobytes()
+        return pl.Series([parted], dtype=pl.Binary).cast(pl.String).str.split("\0")[0]
+
+    def starting_with(self, start: str) -> NDArray[np.int64]:
+        """Return the places of the strings that start so."""
+        places = np.flatnonzero(np.diff(self.offsets) >= len(encoded := start.encode()))
+        for step, byte in enumerate(encoded):
+            places = places[self.data[self.offsets[places] + step] == byte]
+        return places
+
     def are_numbers(self) -> NDArray[np.bool_]:
         """Mark the strings that hold nothing but the digits 0 to 9."""
         return np.diff(offsets_of(self.data - ord("0") > 9)[self.offsets]) == 0

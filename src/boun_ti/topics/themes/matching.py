@@ -14,7 +14,7 @@ from boun_ti.linking.corrections import overlapping, wording_posts
 from boun_ti.linking.links import Links
 from boun_ti.linking.model import Integers
 from boun_ti.linking.table import POSTS_A_STEP, linked_posts, located
-from boun_ti.text.display import as_typed
+from boun_ti.text.display import ENTITIES
 from boun_ti.text.phrases import Phrases
 from boun_ti.topics.themes.codebook import Codebook, Theme
 from boun_ti.topics.themes.related import Chances, Relatives
@@ -163,7 +163,7 @@ class Matches:
         return fits
 
     def _texts(self, posts: Integers) -> pl.Series:
-        return pl.Series(list(map(as_typed, self.links.corpus.texts(posts).tolist())), dtype=pl.String)
+        return self.links.corpus.texts(posts).to_series().str.replace_many(ENTITIES)
 
 
 def _unspaced(words: Sequence[str]) -> list[str]:

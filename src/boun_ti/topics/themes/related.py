@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import polars as pl
@@ -30,6 +31,9 @@ FULL_COSINE, CLOSEST_WEIGHT = 0.33, 0.6
 # The log odds that an unmatched post is on the theme, for its closest article and its most telling term.
 ODDS_FOR_COSINE, ODDS_FOR_COMPANY, ODDS_FOR_TERMS = 9, 4, 3
 
+# How many voices use each term. All the themes of one input share that.
+_VOICES: WeakKeyDictionary[Links, pl.DataFrame] = WeakKeyDictionary()
+
 
 class Relatives:
     """`seeds` marks the wordings that surely match. Results are by wording."""
@@ -44,7 +48,7 @@ class Relatives:
         telling = self.weights.filter(pl.col("weight") > LEAST_WEIGHT).select("term", "weight")
         found = []
         for wordings in self.steps():
-            said = self._said(wordings).join(telling, "term")
+            said = self._said(wordings, telling["term"]).join(telling, "term")
             others = self._linked(wordings).filter(pl.col("row").is_in(said["row"].implode()))
             others = others.join(self.cosines.filter("is_name", ~pl.col("is_own")), "article")
             articles, places = np.unique(others["article"].to_numpy(), return_inverse=True)
@@ -101,12 +105,10 @@ class Relatives:
     @cached_property
     def weights(self) -> pl.DataFrame:
         """A row for each term. `company` is how much of its use, beyond chance, is in seeds."""
-        counted = []
-        for wordings in self.steps():
-            said = self._said(wordings[self._is_voice[wordings]])
-            said = said.with_columns(seeds=self._seeds[said["row"].to_numpy()])
-            counted.append(said.group_by("term").agg(pl.sum("seeds"), voices=pl.len()))
-        terms = pl.concat(counted).group_by("term").sum()
+        if self._links not in _VOICES:
+            _VOICES[self._links] = self._count_voices(self._is_voice)
+        seeds = self._count_voices(self._is_voice & self._seeds).rename({"voices": "seeds"})
+        terms = _VOICES[self._links].join(seeds, "term", "left").fill_null(0)
         leads = profiles_of(self._index, self._articles, self._threads)
         titles = title_vectors(self._index, self._articles, self._threads)
         for name, vectors in ("text", self._vectors), ("lead", leads), ("title", titles):
@@ -123,10 +125,16 @@ class Relatives:
         weight *= (pl.col("seeds") > 0) * pl.col("title").fill_null(1)
         return terms.select("term", relevance=relevance, company=company, weight=weight)
 
-    def _said(self, wordings: Integers) -> pl.DataFrame:
+    def _count_voices(self, is_counted: NDArray[np.bool_]) -> pl.DataFrame:
+        steps = (self._said(wordings[is_counted[wordings]]) for wordings in self.steps())
+        return pl.concat(said.group_by("term").len("voices") for said in steps).group_by("term").sum()
+
+    def _said(self, wordings: Integers, only: pl.Series | None = None) -> pl.DataFrame:
         terms = self._links.terms(wordings)
         columns = {"row": wordings[row_of_each(terms.offsets)], "term": self._index.names.heads_of(terms.terms)}
-        return pl.DataFrame({**columns, "form": terms.terms}).unique(["row", "term"], keep="first")
+        said = pl.DataFrame({**columns, "form": terms.terms})
+        said = said if only is None else said.filter(pl.col("term").is_in(only.implode()))
+        return said.unique(["row", "term"], keep="first")
 
     def _linked(self, wordings: Integers) -> pl.DataFrame:
         found, offsets = self._links.of_wordings(wordings)
