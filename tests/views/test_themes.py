@@ -1,5 +1,7 @@
 """The server's routes for writing and labelling themes."""
 
+from dataclasses import replace
+
 import pytest
 
 from boun_ti.measurement.judges.store import LabelStore
@@ -80,3 +82,15 @@ def test_a_coder_sees_only_texts_and_their_own_answers(client):
     } == {400}
     label(label=None)
     assert sheet("ada")[0]["label"] is None
+
+
+def test_an_edit_matches_only_its_own_theme_again_and_ranks_nothing(rank, book):
+    book.write_text(BOOK + '[themes.Rock]\ntitles = ["Volcano"]\n')
+    before = rank(codebook=book)
+    play, rock = before.matches("Play"), before.matches("Rock")
+    book.write_text(book.read_text().replace('"otter"', '"otter", "chess"'))
+    after, fresh = before.reranked(replace(before.options, codebook=book)), rank(codebook=book)
+    assert after.matches("Rock") is rock
+    assert after.matches("Play").is_matched.sum() > play.is_matched.sum()
+    assert after.rows.equals(fresh.rows)
+    assert after.shares(["Play", "Rock"]).equals(fresh.shares(["Play", "Rock"]))

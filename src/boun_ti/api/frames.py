@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 def public(rows: pl.DataFrame) -> pl.DataFrame:
     """Leave out the numbers that only join our own tables."""
-    return rows.drop("window") if "window" in rows.columns else rows
+    return rows[[name for name in rows.columns if name != "window"]]
 
 
 def to_pandas(rows: pl.DataFrame) -> pd.DataFrame:

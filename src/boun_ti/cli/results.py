@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
-import polars.selectors as cs
 
 from boun_ti.api.frames import public
 from boun_ti.api.timeline import Timeline
@@ -95,9 +94,11 @@ class Wanted:
             return rows
         if timeline.options.method_name != "default":
             return rows.drop("confidence", *([] if self.explain else ["share"]))
-        named = pl.format("{} {}%", "name", (100 * pl.col("share")).round().cast(pl.Int64))
-        names = timeline.leading_unknown_names().group_by("window").agg(named.str.join(", ").alias(NO_ARTICLE))
-        return rows.join(names, "window", "left", maintain_order="left")
+        names: dict[int, list[str]] = {}
+        for window, name, share in timeline.leading_unknown_names():
+            names.setdefault(window, []).append(f"{name} {round(100 * share)}%")
+        listed = [", ".join(names.get(window, ())) or None for window in rows["window"].to_list()]
+        return rows.hstack([pl.Series(NO_ARTICLE, listed, pl.String)])
 
 
 def print_timeline(timeline: RankedTimeline, wanted: Wanted) -> None:
@@ -120,7 +121,7 @@ def print_timeline(timeline: RankedTimeline, wanted: Wanted) -> None:
 def print_result(rows: pl.DataFrame, wanted: Wanted, first: bool = True) -> None:
     rows = public(rows)
     if wanted.format == "table":
-        rows = rows.select(pl.exclude(*NOT_IN_TABLES, "url"), cs.by_name("url", require_all=False))
+        rows = rows[sorted((name for name in rows.columns if name not in NOT_IN_TABLES), key="url".__eq__)]
         if wanted.explain:
             examples = [list(map(as_typed, texts)) for texts in rows["examples"].to_list()]
             rows = rows.with_columns(pl.Series("examples", examples, pl.List(pl.String)))

@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 
 from boun_ti.corpus.corpus import Corpus
 from boun_ti.corpus.postsets import count_distinct, distinct_posts
-from boun_ti.posts.batch import NO_TIME
 from boun_ti.posts.options import ReadOptions
 from boun_ti.posts.windows import Windows
 
@@ -47,11 +46,11 @@ class WindowedPosts:
             "window": np.arange(len(plan)),
             "window_start": moments(plan.starts, self.options),
             "window_end": moments(plan.ends, self.options),
-            "group": pl.Series(corpus.group_names or [""], dtype=pl.String).gather(plan.groups),
+            "group": pl.Series(corpus.group_names or [""], dtype=pl.String)[plan.groups],
             "posts": distinct if self.options.reposts == "once" else plan.last - plan.first,
             "distinct_posts": distinct,
         }
-        return pl.DataFrame(columns).drop(["group"] if self.options.by is None else [])
+        return pl.DataFrame({name: columns[name] for name in columns if name != "group" or self.options.by is not None})
 
     def skip_repeats(self) -> None:
         """Enter in the account, once, the posts that no window holds because their text was counted once."""
@@ -67,7 +66,7 @@ class WindowedPosts:
 
 def moments(times: NDArray[np.int64], options: ReadOptions) -> pl.Series:
     """Return UTC microseconds as times in the options' zone, with null for NO_TIME."""
-    utc = pl.Series(times).replace(NO_TIME, None).cast(pl.Datetime("us", "UTC"))
+    utc = pl.Series(times.astype("datetime64[us]")).cast(pl.Datetime("us", "UTC"))  # NO_TIME is NumPy's "not a time"
     if (offset := options.zone.utcoffset(None)) is None:
         return utc.dt.convert_time_zone(str(options.zone))
     if not offset:

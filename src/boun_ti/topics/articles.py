@@ -27,7 +27,7 @@ def article_fields(index: StoredIndex, articles: NDArray[np.integer[Any]]) -> di
 def describe_articles(index: StoredIndex, articles: pl.Series) -> pl.DataFrame:
     """Return `article_fields` as a table, for any number of repeats."""
     distinct, places = np.unique(articles.to_numpy(), return_inverse=True)
-    return pl.DataFrame(article_fields(index, distinct), _FIELDS)[places]
+    return pl.DataFrame([column[places] for column in pl.DataFrame(article_fields(index, distinct), _FIELDS)])
 
 
 def no_article(index: StoredIndex, title: str) -> str:

@@ -1,23 +1,24 @@
 """The tables that come straight from links: every link, and the names that have no article."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from boun_ti.columns import run_starts
+from boun_ti.columns import chosen, places_in_runs, run_starts, stacked
 from boun_ti.corpus.postsets import in_batches
 from boun_ti.corpus.windowed import WindowedPosts
 from boun_ti.errors import InputError
 from boun_ti.index.reader import StoredIndex
 from boun_ti.linking.links import Links
-from boun_ti.linking.table import link_columns, linked_posts, locate, located
+from boun_ti.linking.table import link_columns, locate
 from boun_ti.linking.tally import Tally, counts_of
 from boun_ti.posts.account import Account
 from boun_ti.text.ragged import row_of_each
+from boun_ti.threads import threads_for
 from boun_ti.topics.articles import article_fields
-from boun_ti.topics.cells import place_in
 from boun_ti.topics.options import LinkOptions
 from boun_ti.topics.themes.titles import corrected_links
 from boun_ti.topics.windows import read_windows
@@ -63,7 +64,7 @@ def link_rows(links: Links, posts: np.ndarray) -> Iterator[pl.DataFrame]:
         yield pl.DataFrame(
             [
                 *(pl.Series(name, values[order]) for name, values in spans.items()),
-                pl.Series("mention", mentions.take(order).tolist(), pl.String),
+                mentions.take(order).to_series().alias("mention"),
                 *(title, url, pl.Series("confidence", rows["confidence"][order]), kind),
             ]
         )
@@ -71,30 +72,31 @@ def link_rows(links: Links, posts: np.ndarray) -> Iterator[pl.DataFrame]:
 
 def unknown_names(links: Links, posts: WindowedPosts, top: int, threads: int | None) -> pl.DataFrame:
     """Return rows of (set, name, supporting) for each window's commonest names that have no article."""
-    parts, done = [pl.DataFrame(schema=dict.fromkeys(("set", "target", "voices", "supporting"), pl.Int64))], 0
+    rows, done = [], 0
     for batch in in_batches(posts.corpus, posts):
-        tally = Tally(links, batch, threads)
+        tally = Tally(links, batch, threads_for(len(batch.posts), threads))
         counted = tally.voices_by_target
         least = np.maximum(FEWEST_VOICES, LEAST_SHARE * tally.voices)[row_of_each(counted.offsets)]
         counted = counted.where((counted.terms >= len(links.index)) & (counted.weights >= least))
-        sets, targets = row_of_each(counted.offsets), counted.terms.astype(np.int64)
-        supporting = counts_of(tally.posts_by_target, sets, targets, threads)
-        parts.append(
-            pl.DataFrame(
-                [sets + done, targets, counted.weights.astype(np.int64), supporting], parts[0].schema, orient="col"
-            )
-        )
+        sets = row_of_each(counted.offsets)
+        kept = np.lexsort((counted.terms, -counted.weights, sets))[places_in_runs(sets) < top]
+        sets, targets = sets[kept], counted.terms[kept].astype(np.int64)
+        supporting = counts_of(tally.posts_by_target, sets, targets, tally.threads)
+        rows += zip((sets + done).tolist(), targets.tolist(), supporting.tolist(), strict=True)
         done += len(batch)
-    rows = pl.concat(parts).sort("set", -pl.col("voices"), "target").filter(place_in("set") < top)
-    named = rows.join(_spellings(links, rows["target"].unique()), "target")
-    return named.sort("set", -pl.col("supporting"), "name").select("set", "name", "supporting")
+    names = _spellings(links, [target for _, target, _ in rows]) if rows else {}
+    named = sorted(
+        ((own, names[target], count) for own, target, count in rows), key=lambda row: (row[0], -row[2], row[1])
+    )
+    return pl.DataFrame(named, {"set": pl.Int64, "name": pl.String, "supporting": pl.Int64}, orient="row")
 
 
-def _spellings(links: Links, targets: pl.Series) -> pl.DataFrame:
+def _spellings(links: Links, targets: list[int]) -> dict[int, str]:
     """Return the commonest way in which some of the posts write each name."""
     _, posts = np.unique(links.wordings, return_index=True)
-    wanted = pl.col("target").is_in(targets.implode())
-    uses = pl.concat(part.filter(wanted) for part in linked_posts(links, posts[links.wordings[posts] >= 0]))
-    read = located(links, uses.group_by("target", maintain_order=True).head(SPELLINGS_READ))
-    counted = read.group_by("target", "mention").len().sort("target", -pl.col("len").cast(pl.Int64), "mention")
-    return counted.filter(place_in("target") == 0).select("target", name="mention")
+    parts = link_columns(links, posts[links.wordings[posts] >= 0])
+    uses = stacked([chosen(part, np.isin(part["target"], targets)) for part in parts])
+    order = uses["target"].argsort(kind="stable")
+    read = chosen(uses, order[places_in_runs(uses["target"][order]) < SPELLINGS_READ])
+    counts = Counter(zip(read["target"].tolist(), locate(links, read)[2].tolist(), strict=True))
+    return dict(sorted(counts, key=lambda pair: (-counts[pair], pair[1]), reverse=True))

@@ -14,6 +14,7 @@ from boun_ti.linking.links import Links
 from boun_ti.linking.tally import Tally
 from boun_ti.progress import progress
 from boun_ti.text.ragged import row_of_each
+from boun_ti.threads import threads_for
 from boun_ti.topics.cells import place_in
 from boun_ti.topics.cosine.search import rank_by_cosine
 from boun_ti.topics.cosine.usage import LEAST_SHARE, Usage
@@ -98,7 +99,7 @@ def _by_links(links: Links, options: TopicOptions, blocked: list[int]) -> Callab
     exclusion = Exclusion(options.keywords, links.index.language)
 
     def rank(batch: PostSets) -> Ranked:
-        tally = Tally(links, batch, options.threads)
+        tally = Tally(links, batch, threads_for(len(batch.posts), options.threads))
         rows = list_subjects(tally, exclusion, links.model)
         rows = clear_by_links(chosen(rows, ~np.isin(rows["article"], blocked)) if blocked else rows, tally)
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from itertools import groupby, islice
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -19,8 +21,9 @@ from boun_ti.errors import InputError
 from boun_ti.index.reader import StoredIndex
 from boun_ti.linking.links import Links
 from boun_ti.posts.account import Account
+from boun_ti.threads import threads_for
 from boun_ti.topics.articles import describe_articles, find_articles
-from boun_ti.topics.cells import Cells, place_in
+from boun_ti.topics.cells import Cells
 from boun_ti.topics.cosine.weights import weigh_terms
 from boun_ti.topics.evidence.assignments import assign_posts
 from boun_ti.topics.evidence.gathering import Evidence, gather_evidence
@@ -100,7 +103,7 @@ class RankedTimeline:
     def rows(self) -> pl.DataFrame:
         ranked, sets = self.ranked, self.ranked["set"].to_numpy()
         title, *addresses = describe_articles(self.index, ranked["article"])
-        windows = self.posts.table[sets]
+        windows = pl.DataFrame([column[sets] for column in self.posts.table])
         rank, share = (
             pl.Series("rank", places_in_runs(sets) + 1),
             (ranked["supporting"] / windows["posts"]).alias("share"),
@@ -112,11 +115,15 @@ class RankedTimeline:
         return self.posts[window]
 
     def reranked(self, options: TopicOptions) -> RankedTimeline:
-        """Return the same windows under other ranking options."""
-        same = options.background == self.options.background
-        same = same and corrections_of(self.index, options.book) == corrections_of(self.index, self.options.book)
-        links = self.links if same else None
-        return self.of(self.index, self.posts, options, links=links)
+        """Return the same windows under other ranking options. What those leave as it was is not worked out again."""
+        same_names = corrections_of(self.index, options.book) == corrections_of(self.index, self.options.book)
+        if not same_names or options.background != self.options.background:
+            return self.of(self.index, self.posts, options)
+        if replace(options, codebook=self.options.codebook) != self.options:
+            return self.of(self.index, self.posts, options, links=self.links)
+        edited, themes = replace(self, options=options, ranking=self.ranked.clone), options.book.themes.values()
+        edited._matches.update({theme: self._matches[theme] for theme in themes if theme in self._matches})
+        return edited
 
     def explained(self) -> pl.DataFrame:
         """Return the rows with their evidence: supporting, share, terms, examples and section."""
@@ -158,12 +165,16 @@ class RankedTimeline:
 
     def unknown_names(self) -> pl.DataFrame:
         """Return each window's commonest names that have no article, with their shares."""
-        names = unknown_names(self.links(), self.posts, max(self.options.top, UNKNOWN_NAMES), self.options.threads)
+        names = self._unknown_names()
         return _with_shares(self.posts.table[names["set"]].hstack(names.drop("set")))
 
-    def leading_unknown_names(self) -> pl.DataFrame:
-        """Return the few that are shown beside a window's titles."""
-        return self.unknown_names().filter(pl.col("share") >= LEADING_SHARE).filter(place_in("window") < LEADING_NAMES)
+    def leading_unknown_names(self) -> Iterator[tuple[int, str, float]]:
+        """Yield the window, name and share of the few that are shown beside a window's titles."""
+        sizes = self.posts.table["posts"].to_list()
+        for window, names in groupby(self._unknown_names().iter_rows(), itemgetter(0)):
+            for _, name, supporting in islice(names, LEADING_NAMES):
+                if (share := supporting / sizes[window]) >= LEADING_SHARE:
+                    yield window, name, share
 
     def assignments(self, titles: str | Iterable[str] | None = None) -> pl.DataFrame:
         """Return a row for each post and each title that it supports, among its window's or among `titles`.
@@ -192,11 +203,16 @@ class RankedTimeline:
     def listed_evidence(self) -> Evidence:
         """The evidence for each of the ranked rows."""
         cells = Cells.listed(self.ranked, len(self.posts))
-        return gather_evidence(self.links(), self.posts, cells, self.options.threads, True)
+        return gather_evidence(
+            self.links(), self.posts, cells, threads_for(len(self.corpus), self.options.threads), True
+        )
 
     @cached_property
     def _explained(self) -> pl.DataFrame:
         return _with_evidence(self.rows, self.listed_evidence)
+
+    def _unknown_names(self) -> pl.DataFrame:
+        return unknown_names(self.links(), self.posts, max(self.options.top, UNKNOWN_NAMES), self.options.threads)
 
     def _by_title(self, titles: list[str]) -> pl.DataFrame:
         named = pl.DataFrame({"title": titles}, {"title": pl.String})

@@ -118,7 +118,7 @@ def _unknown_names(timeline: RankedTimeline, texts: bool) -> list[list[tuple[str
     """They are the posts' own words, and may be anyone's name, so they go with the texts."""
     names: list[list[tuple[str, float]]] = [[] for _ in range(len(timeline.windows))]
     if texts:
-        for window, name, share in timeline.leading_unknown_names().select("window", "name", "share").iter_rows():
+        for window, name, share in timeline.leading_unknown_names():
             names[window].append((as_typed(name), round(share, 5)))
     return names
 

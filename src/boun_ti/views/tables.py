@@ -6,7 +6,6 @@ from itertools import groupby
 from typing import Any
 
 import polars as pl
-import polars.selectors as cs
 
 from boun_ti.text.display import CONTROLS, plain_text
 
@@ -22,8 +21,7 @@ def jsonl_text(rows: pl.DataFrame) -> str:
 
 def csv_text(rows: pl.DataFrame, header: bool = True) -> str:
     """Return CSV in which an apostrophe precedes whatever a spreadsheet would run as a formula."""
-    safe = _flat(rows).with_columns(cs.string().str.replace_all(_FORMULA, "${1}'${2}${3}"))
-    return printable(safe).write_csv(include_header=header)
+    return printable(_flat(rows, {_FORMULA: "${1}'${2}${3}"})).write_csv(include_header=header)
 
 
 def table_text(rows: pl.DataFrame, headings: Sequence[str] = (), details: Sequence[str] = ()) -> str:
@@ -31,9 +29,9 @@ def table_text(rows: pl.DataFrame, headings: Sequence[str] = (), details: Sequen
 
     Rows that agree in the `headings` columns go under one heading. Each `details` column gets lines below its row.
     """
-    rows = printable(rows.select(column for column in rows if column.null_count() < len(rows)))
+    rows = printable(rows[[column.name for column in rows if column.null_count() < len(rows)]])
     headings, details = ([name for name in names if name in rows.columns] for names in (headings, details))
-    body = _flat(rows.drop(*headings, *details))
+    body = _flat(rows[[name for name in rows.columns if name not in (*headings, *details)]])
     if body.is_empty():
         return ""
     header, *lines = ("  ".join(cells).rstrip() for cells in zip(*map(_aligned, body), strict=True))
@@ -42,7 +40,7 @@ def table_text(rows: pl.DataFrame, headings: Sequence[str] = (), details: Sequen
     if not headings:
         return "\n".join([header, *lines, ""])
     blocks = []
-    for values, members in groupby(zip(rows.select(headings).rows(), lines, strict=True), lambda pair: pair[0]):
+    for values, members in groupby(zip(rows[headings].rows(), lines, strict=True), lambda pair: pair[0]):
         heading = "  ".join(
             f"{name}: {_cell(value)}" for name, value in zip(headings, values, strict=True) if value is not None
         )
@@ -52,16 +50,28 @@ def table_text(rows: pl.DataFrame, headings: Sequence[str] = (), details: Sequen
 
 def printable(rows: pl.DataFrame) -> pl.DataFrame:
     """Return the rows with times in ISO 8601, and without the noise in the last digits of scores."""
-    return rows.with_columns(
-        cs.datetime().dt.to_string("%Y-%m-%dT%H:%M:%S%.f%:z"), cs.float().cast(pl.Float64).round_sig_figs(7)
-    )
+    return pl.DataFrame(list(map(_printable, rows)))
 
 
-def _flat(rows: pl.DataFrame) -> pl.DataFrame:
-    rows = rows.with_columns(cs.list().cast(pl.List(pl.String)).list.join(_LIST_SEPARATOR))
-    return rows.with_columns(
-        (cs.string() | cs.categorical() | cs.enum()).cast(pl.String).str.replace_all(CONTROLS, " ")
-    )
+def _printable(column: pl.Series) -> pl.Series:
+    if column.dtype == pl.Datetime:
+        return column.dt.to_string("%Y-%m-%dT%H:%M:%S%.f%:z")
+    return column.cast(pl.Float64).round_sig_figs(7) if column.dtype.is_float() else column
+
+
+def _flat(rows: pl.DataFrame, respellings: dict[str, str] | None = None) -> pl.DataFrame:
+    """Return lists and text on one line."""
+    texts = []
+    for place, dtype in enumerate(rows.dtypes):
+        if dtype in (pl.List, pl.String, pl.Categorical, pl.Enum):
+            text = pl.nth(place)
+            text = (
+                text.cast(pl.List(pl.String)).list.join(_LIST_SEPARATOR) if dtype == pl.List else text.cast(pl.String)
+            )
+            for pattern, safe in {CONTROLS: " ", **(respellings or {})}.items():
+                text = text.str.replace_all(pattern, safe)
+            texts.append(text)
+    return rows.with_columns(texts)
 
 
 def _cell(value: Any) -> str:
@@ -80,17 +90,16 @@ def _detail(name: str, value: Any) -> str:
 
 
 def _aligned(column: pl.Series) -> list[str]:
-    cells = [plain_text(column.name), *map(_cell, column.to_list())]
-    widths = list(map(_width, cells))
-    widest = max(widths)
-    gaps = (" " * (widest - width) for width in widths)
-    on_right = column.dtype.is_numeric()
-    return [gap + cell if on_right else cell + gap for cell, gap in zip(cells, gaps, strict=True)]
+    """Text has been through `_flat`."""
+    is_ready = column.dtype == pl.String or column.dtype.is_integer()
+    values = column.cast(pl.String).fill_null("").to_list() if is_ready else map(_cell, column.to_list())
+    cells = [plain_text(column.name), *values]
+    widths = [len(cell) if cell.isascii() else _width(cell) for cell in cells]
+    widest, justify = max(widths), str.rjust if column.dtype.is_numeric() else str.ljust
+    return [justify(cell, widest + len(cell) - width) for cell, width in zip(cells, widths, strict=True)]
 
 
 def _width(cell: str) -> int:
-    if cell.isascii():
-        return len(cell)
     from wcwidth import wcswidth
 
     return max(wcswidth(cell), 0)

@@ -8,6 +8,7 @@ from boun_ti.corpus.corpus import Corpus
 from boun_ti.index.reader import StoredIndex
 from boun_ti.linking.corrections import Corrections, correct
 from boun_ti.linking.links import Links, link_corpus
+from boun_ti.threads import threads_for
 from boun_ti.topics.articles import no_article
 from boun_ti.topics.options import LinkOptions
 from boun_ti.topics.themes.codebook import Codebook, Place, Theme
@@ -56,7 +57,7 @@ def corrections_of(index: StoredIndex, book: Codebook) -> Corrections:
 
 
 def corrected_links(index: StoredIndex, corpus: Corpus, options: LinkOptions) -> Links:
-    links = link_corpus(index, corpus, options.background, options.threads)
+    links = link_corpus(index, corpus, options.background, threads_for(len(corpus), options.threads))
     if corrections := corrections_of(index, options.book):
         correct(links, corrections)
     return links
