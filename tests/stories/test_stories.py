@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import boun_ti
+from boun_ti.stories.describing import whole_names
 
 
 def makeup(stories, posts):
@@ -48,6 +49,17 @@ def test_a_template_is_marked(found):
     rows = found.to_pandas()
     assert rows["template"].tolist() == [False, False, False, True]
     assert rows.iloc[3][["posts", "voices"]].tolist() == [20, 1]
+
+
+def test_the_post_that_most_of_a_story_repeats_is_its_headline(index, news):
+    copied = next(post for post in news if post["kind"] == "flood")
+    stories = index.stories(news + [copied] * 400).to_polars()
+    assert stories["voices"][0] > 50
+    assert stories["template", "headline"].row(0) == (True, copied["text"])
+
+
+def test_pieces_of_a_name_are_not_listed_beside_it():
+    assert whole_names(["Gox", "Ann", "Mt", "MtGox", "Anne Lee", "Mt Gox", "Ann"]) == ["Mt Gox", "Ann", "Anne Lee"]
 
 
 def test_exact_copies_are_a_template_unless_they_are_a_greeting(index):

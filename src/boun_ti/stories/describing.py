@@ -69,7 +69,10 @@ def are_templates(groups: Groups, chosen: Integers, loudest_shares: NDArray[np.f
 
 
 def central_messages(groups: Groups, chosen: Integers, most: int) -> pl.DataFrame:
-    """Return rows of (story, message), by cosine with the story's centre, and one for each voice."""
+    """Return rows of (story, message), by cosine with the story's centre, and one for each voice.
+
+    A voice that has most of the story's posts comes first, since the few others can lie far from it.
+    """
     graph, (members, offsets) = groups.graph, take_rows(groups.members, groups.offsets, chosen)
     places, corpus = row_of_each(offsets), graph.messages.links.corpus
     # Terms count alike, or the post that has the story's rarest word and nothing else would win.
@@ -81,12 +84,27 @@ def central_messages(groups: Groups, chosen: Integers, most: int) -> pl.DataFram
     lengths = np.diff(terms.offsets)[members] + BREVITY_TERMS
     cosines = centres.dots(places, SparseRows.ones(terms.terms, terms.offsets), members, threads) / np.sqrt(lengths)
     rows = pl.DataFrame({"story": places + 1, "message": members, "voice": graph.messages.voices[members]})
-    rows = rows[np.lexsort((-cosines, places))].unique(["story", "voice"], keep="first", maintain_order=True)
+    copies = pl.col("copies").sum()
+    rows = rows.with_columns(copies=graph.messages.copies[members])
+    is_outnumbered = rows.select(2 * copies.over("story", "voice") <= copies.over("story")).to_series().to_numpy()
+    rows = rows[np.lexsort((-cosines, is_outnumbered, places))].unique(
+        ["story", "voice"], keep="first", maintain_order=True
+    )
     rows = rows.filter(place_in("story") < max(most, HEADLINES_READ))
     tokens = corpus.tokens(graph.messages.firsts[rows["message"].to_numpy()])
     is_rude = np.isin(tokens.ids, corpus.vocabulary.find(Strings.of(corpus.language.profanity)))
     rows = rows.sort("story", pl.Series(row_maxima(is_rude, tokens.offsets)), maintain_order=True)
     return rows.filter(place_in("story") < most).select("story", "message")
+
+
+def whole_names(names: list[str]) -> list[str]:
+    """Give a name once, in the place of its first form: "Gox", "MtGox" and "Mt Gox" are "Mt Gox"."""
+
+    def holds(name: str, other: str) -> bool:
+        name, other = name.casefold(), other.casefold()
+        return f" {other} " in f" {name} " or name.replace(" ", "") == other.replace(" ", "")
+
+    return list(dict.fromkeys(max((name for name in names if holds(name, other)), key=len) for other in names))
 
 
 def hashtags(groups: Groups, chosen: Integers) -> pl.DataFrame:

@@ -122,7 +122,8 @@ class FoundStories:
         names = unknown_names(self.links, self.sets, 2 * NAMES_LISTED, self.options.threads)
         is_common = names["supporting"] >= pl.Series(LEAST_NAME_SHARE * sizes).gather(names["set"])
         names = names.filter(is_common, ~pl.col("name").str.starts_with("#"))
-        names = names.unique(["set", "name"], keep="first", maintain_order=True).filter(place_in("set") < NAMES_LISTED)
+        names = names.select("name", story=pl.col("set") + 1)
+        whole = [describing.whole_names(own)[:NAMES_LISTED] for own in listed(names, "name").to_list()]
         by_group = {}
         if self.options.by is not None:
             parts = (
@@ -139,7 +140,7 @@ class FoundStories:
             confidences=listed(
                 self.titles.select("story", pl.col("confidence").cast(pl.Float64).round(3)), "confidence"
             ),
-            names=listed(names.select("name", story=pl.col("set") + 1), "name"),
+            names=pl.Series(whole, dtype=pl.List(pl.String)),
             hashtags=listed(describing.hashtags(self.groups, self.chosen), "hashtag"),
             curve=pl.when(pl.Series(course.start != NO_TIME)).then(pl.Series(course.curves).arr.to_list()),
             **by_group,
