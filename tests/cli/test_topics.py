@@ -142,3 +142,11 @@ def test_importing_and_help_load_nothing_heavy():
     output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "hashtags" in output.split()
     assert not {"numba", "nltk", "matplotlib", "dask", "polars", "pandas", "numpy"} & set(output.split())
+
+
+def test_shares_rank_no_titles(town, command, monkeypatch):
+    asked = "topics", town / "posts.csv", "--index", town / "wiki", "--by", "district", "--shares", "Flood"
+    expected = command(*asked)
+    monkeypatch.delattr("boun_ti.topics.timeline.rank_sets")
+    assert command(*asked) == expected
+    assert "Flood" in expected[1]

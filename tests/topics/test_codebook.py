@@ -170,3 +170,10 @@ def test_themes_that_go_together(index, book):
     themes = book('[themes.A]\nwords = ["rain"]\n[themes.B]\nwords = ["mud"]')
     rows = index.timeline(["rain mud", "rain and mud too", "rain", "sun", "bus", "cat"], codebook=themes).together()
     assert rows.iloc[0].tolist() == ["A", "B", 2, pytest.approx(2)]
+
+
+def test_a_theme_that_matches_nothing_is_told_so_by_suggest(town, book, command):
+    asked = "suggest", town / "posts.csv", "--index", town / "wiki", "--theme", "T"
+    status, printed, notes = command(*asked, "--codebook", book('[themes.T]\nwords = ["zorblax"]'))
+    assert (status, printed) == (0, "")
+    assert "Posts that T matches: 0. There is nothing to suggest." in notes

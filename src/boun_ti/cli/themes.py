@@ -40,7 +40,11 @@ def suggest(theme: str, top: int, format: str, **given: Any) -> None:
     """Suggest titles, words and hashtags for a theme, each with the posts that it would add."""
     from boun_ti.topics.themes import suggestions
 
-    print_rows(suggestions.suggest(_timeline(**given).tables.matches(theme), top), format, ["kind"], ["examples"])
+    matches = _timeline(**given).tables.matches(theme)
+    rows = suggestions.suggest(matches, top)
+    nothing = " There is nothing to suggest." * rows.is_empty()
+    print_notes([f"Posts that {matches.theme.name} matches: {int(matches.is_matched.sum()):,}.{nothing}"])
+    print_rows(rows, format, ["kind"], ["examples"])
 
 
 @click.command()

@@ -144,6 +144,10 @@ class Corrected:
     def _estimators(self) -> dict[str, Estimator | None]:
         return {}
 
+    @cached_property
+    def _wholes(self) -> dict[str, Share]:
+        return {}
+
     @staticmethod
     def _coders(given: pl.DataFrame) -> int:
         """The most of any one sample: two sheets that name no coder may well be one person's."""
@@ -172,19 +176,21 @@ class Corrected:
         if not (estimator := self.estimator(name)):
             return None, None, None, 0, None, NO_LABELS
         share = estimator.share(posts)
-        more = None if width is None else self._more_labels(estimator, share, len(posts), width)
+        more = None if width is None else self._more_labels(name, estimator, share, len(posts), width)
         return *_limits(share.interval), share.labels, more, None if share.interval else TOO_FEW
 
-    def _more_labels(self, estimator: Estimator, share: Share, posts: int, width: float) -> int:
+    def _more_labels(self, name: str, estimator: Estimator, share: Share, posts: int, width: float) -> int:
         """An interval narrows with the root of the labels. A cell that has none is taken to be like the whole."""
         have, growth = len(estimator.labelled), 1.0
         if not share.interval:
             part = posts / len(self.population.posts)
-            growth, whole = FEWEST_LABELS / (share.labels or have * part), estimator.share(self.population.posts)
+            if name not in self._wholes:
+                self._wholes[name] = estimator.share(self.population.posts)
+            growth, whole = FEWEST_LABELS / (share.labels or have * part), self._wholes[name]
             share, width = replace(share, interval=whole.interval), width * math.sqrt(part)
         if share.interval:
             growth = max(growth, ((share.interval.high - share.interval.low) / width) ** 2)
-        return min(math.ceil(have * (growth - 1)), int(self.population.voices.max()) + 1)
+        return min(math.ceil(have * (growth - 1)), self.population.distinct)
 
     def _compared(self, between: str | date) -> Iterator[tuple[dict[str, Integers], list[tuple[str, str]]]]:
         """Yield named sets of posts, and the pairs of them to compare."""

@@ -39,6 +39,10 @@ class Population:
         return np.unique(self.windows.corpus.voices, return_inverse=True)[1]
 
     @cached_property
+    def distinct(self) -> int:
+        return int(self.voices.max()) + 1
+
+    @cached_property
     def text_hashes(self) -> NDArray[np.uint64]:
         corpus = self.windows.corpus
         steps = np.array_split(np.arange(len(corpus)), len(corpus) // POSTS_A_STEP + 1)
