@@ -72,7 +72,8 @@ def link_rows(links: Links, posts: np.ndarray) -> Iterator[pl.DataFrame]:
 
 def unknown_names(links: Links, posts: WindowedPosts, top: int, threads: int | None) -> pl.DataFrame:
     """Return rows of (set, name, supporting) for each window's commonest names that have no article."""
-    rows, done = [], 0
+    rows: list[tuple[int, int, int]] = []
+    done = 0
     for batch in in_batches(posts.corpus, posts):
         tally = Tally(links, batch, threads_for(len(batch.posts), threads))
         counted = tally.voices_by_target
