@@ -112,3 +112,10 @@ def test_a_followed_stream_knows_only_its_past(valley):
     assert [rows["standing"].any() for rows in windows] == [False, False, True, True, True]
     assert [rows["title"][0] for rows in windows[2:]] == NEW[2:]
     assert pl.concat(followed(DEBATE[:3] + [{"Cheese": 50}] * 5)[:3]).equals(pl.concat(windows[:3]))
+
+
+def test_a_saved_baseline_opens_with_its_types_in_any_case():
+    listed = [("article", [7], "UInt32"), ("votes", [720_720], "Int64")]
+    shares = [("term", [7], "UInt32"), ("share", [0.5], "Float64"), ("votes", [720_720], "Int64")]
+    (state,) = standing.Baseline.from_state([(1, [720_720], [listed], [shares])]).state()
+    assert state[2:] == tuple([[(*column[:2], column[2].lower()) for column in table]] for table in (listed, shares))

@@ -84,7 +84,9 @@ def rank_sets(
     rows["standing"] = np.zeros(len(rows["set"]), np.bool_)
     rows = _first(top, rows if baseline is None else baseline.arrange(rows, stacked(leading), reorder=is_default))
     nulls = [None] * len(rows["set"])
-    return pl.DataFrame([pl.Series(name, rows.get(name, nulls), dtype) for name, dtype in SCHEMA.items()])
+    return pl.DataFrame(
+        [pl.Series(name, rows[name]) if name in rows else pl.Series(name, nulls, SCHEMA[name]) for name in SCHEMA]
+    )
 
 
 def _after(sets: int, rows: Columns) -> Columns:

@@ -45,7 +45,7 @@ class Candidates:
 
 def find_candidates(tally: Tally, exclusion: Exclusion) -> Candidates:
     index, threads = tally.links.index, tally.threads
-    pairs, (voices, weights, plain_weights), usages = _linked(tally)
+    pairs, counted, usages = _linked(tally)
     queries = _queries(index, tally, exclusion)
     asked = Queries(queries.offsets, queries.terms, queries.weights, np.ones(len(queries)))
     hits = index.vectors.top(asked, MOST_NEAREST, threads=threads)
@@ -56,21 +56,21 @@ def find_candidates(tally: Tally, exclusion: Exclusion) -> Candidates:
     _, linked_places, near_places = np.intersect1d(pairs, nearest, assume_unique=True, return_indices=True)
     cosine_of[linked_places] = near_cosines[near_places]
     pairs = np.append(pairs, np.delete(nearest, near_places))
-    added = 0, len(pairs) - len(voices)
     cosines = np.append(cosine_of, np.delete(near_cosines, near_places))
     order = np.argsort(pairs >> 32, kind="stable")
     if exclusion:
         articles, places = np.unique(pairs[order] & 0xFFFFFFFF, return_inverse=True)
         order = order[~exclusion.excludes(index.titles.take(articles))[places]]
-    sets = pairs[order] >> 32
+    sets, linked = pairs[order] >> 32, np.minimum(order, len(usages))
+    voices, weights, plain_weights = np.append(counted, np.zeros((3, 1), np.float32), axis=1).take(linked, axis=1)
     return Candidates(
         offsets=offsets_of(np.bincount(sets, minlength=len(tally.sets))),
         sets=sets,
         articles=pairs[order] & 0xFFFFFFFF,
-        voices=np.pad(voices, added)[order],
-        weights=np.pad(weights, added)[order],
-        plain_weights=np.pad(plain_weights, added)[order],
-        usages=np.pad(usages, added, constant_values=-1)[order],
+        voices=voices,
+        weights=weights,
+        plain_weights=plain_weights,
+        usages=np.append(usages, -1)[linked],
         cosines=cosines[order],
         queries=queries,
     )
