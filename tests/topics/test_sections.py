@@ -9,6 +9,8 @@ from boun_ti.topics.evidence import sections
 from boun_ti.topics.options import TopicOptions
 from boun_ti.topics.timeline import rank_timeline
 
+WORDS = "flood floods rain river levee sandbags pumps claim carpet premium the chess pawn mill snow zzz"
+
 
 def plainly_matched(links, article, posts):
     index, said, forms = links.index, Counter(), {}
@@ -36,24 +38,7 @@ def plainly_matched(links, article, posts):
 def test_terms_and_sections_agree_with_plain_loops(valley, monkeypatch):
     monkeypatch.setattr(sections, "ARTICLES_A_STEP", 3)
     chance = random.Random(0)
-    words = [
-        "flood",
-        "floods",
-        "rain",
-        "river",
-        "levee",
-        "sandbags",
-        "pumps",
-        "claim",
-        "carpet",
-        "premium",
-        "the",
-        "chess",
-        "pawn",
-        "mill",
-        "snow",
-        "zzz",
-    ]
+    words = WORDS.split()
     texts = [" ".join(chance.sample(words, chance.randint(1, 6))) for _ in range(60)]
     links = rank_timeline(valley, texts, TopicOptions()).links()
     articles = np.array([chance.choice([0, chance.randrange(len(valley))]) for _ in range(80)])

@@ -1,3 +1,4 @@
+import http.client
 import json
 import os
 import shutil
@@ -160,8 +161,11 @@ def test_another_account_of_the_machine_is_refused(serving):
             os.seteuid(0)
         with connection:
             connection.connect(("127.0.0.1", httpx.URL(address).port))
-            connection.sendall(b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n")
-            assert b" 403 " in connection.recv(100)
+            for _ in range(2):
+                connection.sendall(b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n")
+                with http.client.HTTPResponse(connection) as reply:
+                    reply.begin()
+                    assert (reply.status, b"account" in reply.read()) == (403, True)
         assert httpx.get(address, trust_env=False).status_code == 200
 
 

@@ -72,6 +72,7 @@ def _commands(bench: Bench, folder: Path) -> Timings:
         return work, time.perf_counter() - start, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
     book, windows = ("--codebook", "book.toml"), ("--window", "1h")
+    run("a first run, which fills the caches", "stories")
     yield run("topics", "topics", *windows)
     yield run("links as a table", "links")
     yield run("links as CSV", "links", "--format", "csv")

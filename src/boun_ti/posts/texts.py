@@ -23,13 +23,8 @@ def read_few_texts(source: Any, options: ReadOptions, account: Account) -> PostB
     """Return what `read_posts` would, or None, with the account untouched, where that has more to decide."""
     if not isinstance(source, Sequence) or isinstance(source, str) or len(source) > SAMPLE_ROWS:
         return None
-    if (
-        options.needs_times
-        or options.reposts == "drop"
-        or any(getattr(options, name) is not None for name in _CHOOSING)
-    ):
-        return None
-    if {*map(type, source)} != {str}:
+    chooses = any(getattr(options, name) is not None for name in _CHOOSING)
+    if chooses or options.needs_times or options.reposts == "drop" or {*map(type, source)} != {str}:
         return None
     check_not_files(source)
     stripped = [text.strip() for text in source]

@@ -46,28 +46,27 @@ def posts_used(posts: WindowedPosts) -> np.ndarray:
 
 def link_rows(links: Links, posts: np.ndarray) -> Iterator[pl.DataFrame]:
     """Yield rows of (row, start, end, mention, title, url, confidence, kind), a bounded number at a time."""
-    index = links.index
     for rows in link_columns(links, posts):
         starts, ends, mentions = locate(links, rows)
-        order = np.lexsort((-rows["confidence"], rows["target"], rows["place"] << 32 | starts))
-        order = order[run_starts(rows["place"][order], starts[order], rows["target"][order])]
-        order = order[np.lexsort((-rows["confidence"][order], (rows["place"] << 32 | starts)[order]))]
-        targets, places = np.unique(rows["target"][order], return_inverse=True)
-        articles = targets[targets < len(index)]
-        fields, unknown = article_fields(index, articles), len(targets) - len(articles)
-        kinds = np.where(index.names.article_facts(articles)["proper"] >= 0.5, "name", "concept").tolist()
-        meanings = {name: fields[name] + [None] * unknown for name in ("title", "url")} | {
-            "kind": kinds + ["name"] * unknown
-        }
-        title, url, kind = (pl.Series(name, values, pl.String).gather(places) for name, values in meanings.items())
+        spots, doubts = rows["place"] << 32 | starts, -rows["confidence"]
+        # A hashtag may name one target twice.
+        order = np.lexsort((doubts, rows["target"], spots))
+        order = order[run_starts(spots[order], rows["target"][order])]
+        order = order[np.lexsort((doubts[order], spots[order]))]
         spans = {"row": links.corpus.rows[rows["post"]], "start": starts, "end": ends}
-        yield pl.DataFrame(
-            [
-                *(pl.Series(name, values[order]) for name, values in spans.items()),
-                mentions.take(order).to_series().alias("mention"),
-                *(title, url, pl.Series("confidence", rows["confidence"][order]), kind),
-            ]
-        )
+        title, url, kind = _describe_targets(links.index, rows["target"][order])
+        mention, confidence = mentions.take(order).to_series(), pl.Series("confidence", rows["confidence"][order])
+        yield pl.DataFrame(chosen(spans, order)).hstack([mention.alias("mention"), title, url, confidence, kind])
+
+
+def _describe_targets(index: StoredIndex, targets: np.ndarray) -> list[pl.Series]:
+    """Return title, url and kind. The names that have no article are numbered after the articles."""
+    distinct, places = np.unique(np.minimum(targets, len(index)), return_inverse=True)
+    articles = distinct[distinct < len(index)]
+    fields = article_fields(index, articles)
+    kinds = np.where(index.names.article_facts(articles)["proper"] >= 0.5, "name", "concept").tolist()
+    columns = {"title": [*fields["title"], None], "url": [*fields["url"], None], "kind": [*kinds, "name"]}
+    return [pl.Series(name, values, pl.String)[places] for name, values in columns.items()]
 
 
 def unknown_names(links: Links, posts: WindowedPosts, top: int, threads: int | None) -> pl.DataFrame:
@@ -86,9 +85,8 @@ def unknown_names(links: Links, posts: WindowedPosts, top: int, threads: int | N
         rows += zip((sets + done).tolist(), targets.tolist(), supporting.tolist(), strict=True)
         done += len(batch)
     names = _spellings(links, [target for _, target, _ in rows]) if rows else {}
-    named = sorted(
-        ((own, names[target], count) for own, target, count in rows), key=lambda row: (row[0], -row[2], row[1])
-    )
+    named = [(own, names[target], count) for own, target, count in rows]
+    named.sort(key=lambda row: (row[0], -row[2], row[1]))
     return pl.DataFrame(named, {"set": pl.Int64, "name": pl.String, "supporting": pl.Int64}, orient="row")
 
 

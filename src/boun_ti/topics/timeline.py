@@ -104,10 +104,8 @@ class RankedTimeline:
         ranked, sets = self.ranked, self.ranked["set"].to_numpy()
         title, *addresses = describe_articles(self.index, ranked["article"])
         windows = pl.DataFrame([column[sets] for column in self.posts.table])
-        rank, share = (
-            pl.Series("rank", places_in_runs(sets) + 1),
-            (ranked["supporting"] / windows["posts"]).alias("share"),
-        )
+        rank = pl.Series("rank", places_in_runs(sets) + 1)
+        share = (ranked["supporting"] / windows["posts"]).alias("share")
         flags = map(ranked.get_column, ("standing", "clear", "confidence"))
         return windows.hstack([rank, title, ranked["score"], *addresses, *flags, share])
 
@@ -203,9 +201,8 @@ class RankedTimeline:
     def listed_evidence(self) -> Evidence:
         """The evidence for each of the ranked rows."""
         cells = Cells.listed(self.ranked, len(self.posts))
-        return gather_evidence(
-            self.links(), self.posts, cells, threads_for(len(self.corpus), self.options.threads), True
-        )
+        threads = threads_for(len(self.corpus), self.options.threads)
+        return gather_evidence(self.links(), self.posts, cells, threads, True)
 
     @cached_property
     def _explained(self) -> pl.DataFrame:
