@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from boun_ti.posts import detection
 from boun_ti.posts.detection import detector
 from boun_ti.text.strings import Strings
-from boun_ti.writing import cache_folder
 
 PIECES = ["the ", "que ", "und ", "ção", "o", "ooo", " ", "è", "这", "比赛", "です", "гол", "ъ", "ال", "𠀀", "'"]
 
@@ -25,13 +25,13 @@ def test_scores_are_those_of_py3langid_with_stretched_letters_cut_short(texts):
         assert ours == pytest.approx([score for _, score in ranked], rel=1e-5)
 
 
-def test_a_damaged_copy_of_the_model_is_made_again():
+def test_a_damaged_copy_of_the_model_is_made_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(detection, "cache_folder", lambda _: tmp_path)
     load = detector.__wrapped__
-    whole = load()
-    (path,) = cache_folder("languages").iterdir()
+    whole = list(map(np.array, load()))
+    (path,) = tmp_path.iterdir()
     with path.open("r+b") as file:
         file.seek(path.stat().st_size * 3 // 4)
         file.write(b"\xff" * 64)
     assert all(map(np.array_equal, load(), whole))
-    with np.load(path) as kept:
-        assert np.array_equal(kept["moves"], whole.moves)
+    assert np.array_equal(np.load(path)["moves"][0], whole[3])

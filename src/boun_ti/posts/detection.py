@@ -3,21 +3,25 @@
 from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
-from zipfile import BadZipFile
 
 import numpy as np
 import py3langid
+import xxhash
 from numpy.typing import NDArray
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from boun_ti.errors import InputError
 from boun_ti.text.jit import inlined, read_only
+from boun_ti.text.ragged import Offsets
 from boun_ti.text.standalone import standalone_kernel
 from boun_ti.text.strings import Strings
 from boun_ti.writing import cache_folder, replacing
 
 # A half float's bits, moved to the places of a single's, are this many times too small.
 _HALF_SCALE = np.float32(2.0**112)
+_LANES = 16
+# A row of weights is padded to a multiple of this, so that vector instructions add all of it.
+_ROW_STEP = 32
 
 
 class Detector(NamedTuple):
@@ -32,29 +36,53 @@ class Detector(NamedTuple):
 
     def scores(self, texts: Strings) -> NDArray[np.float32]:
         """Return each text's log-likelihoods, all 0 if it has no feature. A run of one letter counts as two."""
-        damped = np.log1p(np.arange(np.diff(texts.offsets).max(initial=0) + 1, dtype=np.float32))
-        scores = np.zeros((len(texts), len(self.priors)), np.float32)
-        counts, found = np.zeros(len(self.weights), np.int32), np.empty(len(self.weights) + 1, np.int32)
-        model = self.priors, self.weights, self.moves, self.rows, self.features
-        _score(read_only(texts.data), read_only(texts.offsets), damped, *model, counts, found, scores)
-        return scores
+        data, starts, ends = texts.data.copy(), read_only(texts.offsets[:-1]), texts.offsets[1:].copy()
+        _unstretch(data, starts, ends)
+        found = np.empty(len(data), np.int32)
+        _find_features(data, starts, ends, self.moves, self.rows, self.features, np.empty(_LANES, np.int64), found)
+        damped = np.log1p(np.arange((ends - starts).max(initial=0) + 1, dtype=np.float32))
+        scores, counts = np.zeros((len(texts), len(self.priors)), np.float32), np.zeros(len(self.weights), np.int32)
+        _add_weights(found, starts, ends, damped, self.priors, self.weights, counts, scores)
+        return scores[:, : len(self.codes)]
 
 
 @cache
 def detector() -> Detector:
     """Unpacking the model takes as long as detecting 100,000 posts, so it is kept in the user's cache folder."""
-    path = cache_folder("languages") / f"py3langid-{py3langid.__version__}.npz"
-    with suppress(OSError, ValueError, EOFError, KeyError, BadZipFile), path.open("rb") as file, np.load(file) as kept:
-        return Detector(*(kept[name] for name in Detector._fields))
-    model = LanguageIdentifier.from_model_file(MODEL_FILE)
-    weights = np.asarray(model.nb_ptc, np.float16).view(np.uint16)
-    automaton = np.asarray(model.tk_nextmove), np.asarray(model.tk_row), np.array(model.tk_output, np.int32)
-    unpacked = Detector(np.array(model.nb_classes), model.nb_pc, weights, *automaton)
+    folder, name = cache_folder("languages"), f"py3langid-{py3langid.__version__}"
+    for path in folder.glob(f"{name}.*.npy"):
+        with suppress(OSError, ValueError, EOFError, LookupError):
+            kept = np.load(path, "r")
+            # The kernel checks no state or feature, so the file's name holds its checksum.
+            if path.name == f"{name}.{_checksum(kept)}.npy":
+                return _detector_of(kept)
+    record = _unpacked_model()
     with suppress(OSError, InputError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as draft:
-            np.savez(draft, **unpacked._asdict())
-    return unpacked
+        folder.mkdir(parents=True, exist_ok=True)
+        with replacing(folder / f"{name}.{_checksum(record)}.npy") as draft:
+            np.save(draft, record)
+    return _detector_of(record)
+
+
+def _unpacked_model() -> NDArray[np.void]:
+    """Return one record, with a field for each of a detector's arrays."""
+    model = LanguageIdentifier.from_model_file(MODEL_FILE)
+    padding = 0, -len(model.nb_classes) % _ROW_STEP
+    weights = np.pad(np.asarray(model.nb_ptc, np.float16).view(np.uint16), [(0, 0), padding])
+    automaton = np.asarray(model.tk_nextmove), np.asarray(model.tk_row), np.array(model.tk_output, np.int32)
+    arrays = Detector(np.array(model.nb_classes), np.pad(model.nb_pc, padding), weights, *automaton)._asdict()
+    record = np.zeros(1, np.dtype([(name, array.dtype, array.shape) for name, array in arrays.items()], align=True))
+    record[0] = tuple(arrays.values())
+    return record
+
+
+def _checksum(record: NDArray[np.void]) -> str:
+    layout = [(name, record[name].dtype.str, record[name].shape) for name in Detector._fields]
+    return xxhash.xxh3_64_hexdigest(record.view(np.uint8).data, xxhash.xxh3_64_intdigest(repr(layout).encode()))
+
+
+def _detector_of(record: NDArray[np.void]) -> Detector:
+    return Detector(*(read_only(record[name][0]) for name in Detector._fields))
 
 
 @inlined
@@ -64,40 +92,67 @@ def _single(half: np.int64) -> np.float32:
 
 
 @standalone_kernel
-def _score(
+def _unstretch(data: NDArray[np.uint8], starts: Offsets, ends: Offsets) -> None:
+    """Shorten each text in place."""
+    for text in range(len(starts)):
+        at = kept = starts[text]
+        previous, repeats = np.int64(-1), 0
+        while at < ends[text]:
+            first, letter = kept, np.int64(0)
+            while at < ends[text] and (kept == first or data[at] & 0xC0 == 0x80):
+                data[kept], letter = data[at], letter << 8 | data[at]
+                at, kept = at + 1, kept + 1
+            repeats, previous = (repeats + 1) * (letter == previous), letter
+            kept = kept if repeats < 2 else first
+        ends[text] = kept
+
+
+@standalone_kernel
+def _find_features(
     data: NDArray[np.uint8],
-    offsets: NDArray[np.int64],
-    damped: NDArray[np.float32],
-    priors: NDArray[np.float32],
-    weights: NDArray[np.uint16],
+    starts: Offsets,
+    ends: Offsets,
     moves: NDArray[np.uint32],
     rows: NDArray[np.uint16],
     features: NDArray[np.int32],
-    counts: NDArray[np.int32],
+    states: NDArray[np.int64],
     found: NDArray[np.int32],
+) -> None:
+    """Each move waits for memory, so several texts are walked in step."""
+    for first in range(0, len(starts), _LANES):
+        lanes, longest = min(_LANES, len(starts) - first), 0
+        for lane in range(lanes):
+            states[lane], longest = 0, max(longest, ends[first + lane] - starts[first + lane])
+        for step in range(longest):
+            for lane in range(lanes):
+                at = starts[first + lane] + step
+                if at < ends[first + lane]:
+                    states[lane] = moves[np.int64(rows[states[lane]]) << 8 | data[at]]
+                    found[at] = features[states[lane]]
+
+
+@standalone_kernel
+def _add_weights(
+    found: NDArray[np.int32],
+    starts: Offsets,
+    ends: Offsets,
+    damped: NDArray[np.float32],
+    priors: NDArray[np.float32],
+    weights: NDArray[np.uint16],
+    counts: NDArray[np.int32],
     scores: NDArray[np.float32],
 ) -> None:
     for text in range(len(scores)):
-        state, distinct, repeats = np.int64(0), 0, 0
-        start, previous = offsets[text], np.int64(-1)
-        while start < offsets[text + 1]:
-            end, letter = start + 1, np.int64(data[start])
-            while end < offsets[text + 1] and data[end] & 0xC0 == 0x80:
-                end, letter = end + 1, letter << 8 | data[end]
-            repeats, previous = (repeats + 1) * (letter == previous), letter
-            for at in range(start, end if repeats < 2 else start):
-                state = np.int64(moves[np.int64(rows[state]) << 8 | data[at]])
-                feature = features[state]
-                if feature >= 0:
-                    found[distinct] = feature
-                    distinct += counts[feature] == 0
-                    counts[feature] += 1
-            start = end
-        own = scores[text]
-        for feature in found[:distinct]:
+        distinct, own = starts[text], scores[text]
+        for feature in found[starts[text] : ends[text]]:
+            if feature >= 0:
+                found[distinct] = feature
+                distinct += counts[feature] == 0
+                counts[feature] += 1
+        for feature in found[starts[text] : distinct]:
             times, row = damped[counts[feature]], weights[feature]
             counts[feature] = 0
             for language in range(len(own)):
                 own[language] += times * _single(np.int64(row[language]))
-        for language in range(len(own) if distinct else 0):
+        for language in range(len(own) if distinct > starts[text] else 0):
             own[language] += priors[language]

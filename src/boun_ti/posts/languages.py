@@ -9,13 +9,16 @@ import polars as pl
 from boun_ti.cluster import Workers
 from boun_ti.text.languages import SAME_LANGUAGE
 from boun_ti.text.strings import Strings
+from boun_ti.threads import thread_count
 
 UNKNOWN = "und"
 # Twitter's marks for posts with no words, and the codes that it still uses after ISO withdrew them.
 _NO_LANGUAGE = {UNKNOWN, "zxx", "art", "qam", "qct", "qht", "qme", "qst", "na", "nan", "un"}
 _RENAMED = {"in": "id", "iw": "he", "ji": "yi", "nb": "no", "fil": "tl"}
 _NOT_WORDS = r"(?i)(?:https?://\S+|www\.\S+|^RT\b|[@#]\w+|&\w+;|[^\p{L}\p{M}'’])+"
-_ENOUGH_CHARACTERS, _POSTS_A_STEP = 1_000, 4_096
+_ENOUGH_CHARACTERS = 1_000
+# Of a thread's step. Each has a fixed cost in polars, of about 3,000 posts.
+_FEWEST_POSTS, _MOST_POSTS = 4_000, 25_000
 # How much likelier, as a logarithm, another language must be. Names alone make a few words look foreign.
 _SURE_MARGIN = 15
 _TELLING = r"\S \S+ \S|[^\x00-\u036f\u1e00-\u206f]"
@@ -60,7 +63,8 @@ def _guess(texts: pl.Series, wanted: list[str], threads: int | None) -> pl.DataF
     def guess(some: pl.DataFrame) -> pl.DataFrame:
         words = some["text"].str.slice(0, _ENOUGH_CHARACTERS).str.replace_all(_NOT_WORDS, " ")
         words = words.str.strip_chars().str.to_lowercase()
-        scores = model.scores(Strings.of_series(words.str.normalize("NFC")))
+        accented = (words.str.len_bytes() > words.str.len_chars()).arg_true()
+        scores = model.scores(Strings.of_series(words.clone().scatter(accented, words[accented].str.normalize("NFC"))))
         own = np.array([scores[:, column].max(axis=1, initial=-np.inf) for column in columns])
         is_close = scores.max(axis=1) - own.max(axis=0) < _SURE_MARGIN
         return some.with_columns(
@@ -70,8 +74,10 @@ def _guess(texts: pl.Series, wanted: list[str], threads: int | None) -> pl.DataF
         )
 
     posts = texts.to_frame("text")
+    distinct = posts.unique()
+    step = min(max(-(-len(distinct) // thread_count(threads)), _FEWEST_POSTS), _MOST_POSTS)
     with Workers(threads) as workers:
-        guesses = pl.concat(workers.map(guess, posts.unique().iter_slices(_POSTS_A_STEP)))
+        guesses = pl.concat(workers.map(guess, distinct.iter_slices(step)))
     return posts.join(guesses, "text", "left", maintain_order="left")
 
 
