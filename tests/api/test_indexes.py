@@ -73,8 +73,9 @@ def test_a_declared_language_is_believed_and_any_other_goes_to_the_first_index(b
         {"text": SPANISH[0], "lang": "ca"},
         {"text": "Вода поднялась до самых окон нашего дома"},
         {"text": "#1"},
+        {"text": "DidierDrogba !!!"},
     ]
-    assert both.timeline(posts).assignments().groupby("row")["wiki"].first().tolist() == ["es", "es", "en", "en", "en"]
+    assert both.timeline(posts).assignments().groupby("row")["wiki"].first().tolist() == ["es"] * 2 + ["en"] * 4
 
 
 def test_topics_name_their_wiki_and_an_index_may_get_no_post(both):

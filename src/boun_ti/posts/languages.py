@@ -21,6 +21,8 @@ _ENOUGH_CHARACTERS = 1_000
 _FEWEST_POSTS, _MOST_POSTS = 4_000, 25_000
 # How much likelier, as a logarithm, another language must be. Names alone make a few words look foreign.
 _SURE_MARGIN = 15
+# The first of several languages keeps the posts that hardly lean either way, such as a lone name.
+_HEAD_START = 3
 _TELLING = r"\S \S+ \S|[^\x00-\u036f\u1e00-\u206f]"
 
 
@@ -67,6 +69,7 @@ def _guess(texts: pl.Series, wanted: list[str], threads: int | None) -> pl.DataF
         scores = model.scores(Strings.of_series(words.clone().scatter(accented, words[accented].str.normalize("NFC"))))
         own = np.array([scores[:, column].max(axis=1, initial=-np.inf) for column in columns])
         is_close = scores.max(axis=1) - own.max(axis=0) < _SURE_MARGIN
+        own[0] += _HEAD_START
         return some.with_columns(
             likeliest=pl.when(words == "").then(pl.lit(UNKNOWN)).otherwise(codes.gather(scores.argmax(axis=1))),
             is_possible=pl.Series(is_close) | ~words.str.contains(_TELLING),
