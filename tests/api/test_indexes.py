@@ -73,7 +73,7 @@ def test_a_declared_language_is_believed_and_any_other_goes_to_the_first_index(b
         {"text": SPANISH[0], "lang": "ca"},
         {"text": "Вода поднялась до самых окон нашего дома"},
         {"text": "#1"},
-        {"text": "DidierDrogba !!!"},
+        {"text": "Drogba!"},
     ]
     assert both.timeline(posts).assignments().groupby("row")["wiki"].first().tolist() == ["es"] * 2 + ["en"] * 4
 
