@@ -271,6 +271,7 @@ def long_site(site, monkeypatch):
     """Serves a dump of several shards. `readings` has the path of each shard's file, whenever one is read."""
     monkeypatch.setattr(shards, "SHARD_BYTES", 600_000)
     monkeypatch.setattr(early_reading, "OVERRUN_BYTES", 10_000)
+    monkeypatch.setattr(early_reading, "HEAD_BYTES", (1000, 200_000))
     site.readings, read, begin = [], shards.Shard.read, ShardStore.begin
 
     def noted(shard, *arguments):

@@ -23,6 +23,8 @@ from boun_ti.wikipedia.site import Site
 
 # A shard's last page runs on past its end. One that needs more than this waits for the build proper.
 OVERRUN_BYTES = 1 << 20
+# The wiki is told from the first pages. Each longer start of the first file is tried if the last was too short.
+HEAD_BYTES = (2 << 20, 4 << 20, 8 << 20, 16 << 20)
 
 
 class EarlyReader:
@@ -33,7 +35,7 @@ class EarlyReader:
         self._files: dict[Path, Arrival] = {}
         self._waiting: dict[Path, deque[Shard]] = {}
         self._running: dict[Path, Any] = {}  # by the copy that each job reads
-        self._copies = 0
+        self._copies, self._heads = 0, deque(HEAD_BYTES)
         self._found: tuple[Site, Source] | None = None
 
     def note(self, arrival: Arrival) -> None:
@@ -42,11 +44,17 @@ class EarlyReader:
         if former is None or arrival.length < former.length:
             self._waiting[arrival.path] = deque(cut(Source(arrival.path, arrival.size, 0, "bzip2")))
         self._reap([copy for copy, job in self._running.items() if job.done()])
+        first = next(iter(self._files.values()))
+        while not self._found and self._heads and min(self._heads[0], first.size) <= first.length:
+            with suppress(BounTiError, OSError):
+                self._found = self._recognise(first, self._heads.popleft())
+        if not self._found:
+            return
         for path, shards in self._waiting.items():
             file = self._files[path]
             while shards and len(self._running) <= self._workers.size and _reach(shards[0], file) <= file.length:
                 with suppress(BounTiError, OSError):
-                    self._start(shards.popleft(), file)
+                    self._start(shards.popleft(), file, *self._found)
 
     def finish(self, shards: Sequence[Shard]) -> list[Shard]:
         """Return the shards of the checked files, named so that the store finds what was digested from their bytes."""
@@ -58,29 +66,26 @@ class EarlyReader:
         self._reap(list(self._running))
         return named
 
-    def _start(self, shard: Shard, file: Arrival) -> None:
-        content = _content(shard, file)
+    def _recognise(self, file: Arrival, length: int) -> tuple[Site, Source]:
+        with file.lies_at.open("rb") as content:
+            site, (first, *_) = plan_shards([self._copy(file, content.read(length))], self._language)
+        return site, first.source
+
+    def _start(self, shard: Shard, file: Arrival, site: Site, source: Source) -> None:
+        # A shard that starts at byte 0 reads the file's header, so any other has a byte put before it.
+        content, start = _content(shard, file), min(shard.start, 1)
+        copy = self._copy(file, bytes(start) + content)
+        source = replace(source, path=copy, size=start + len(content), modified=copy.stat().st_mtime_ns)
+        named = _named(replace(shard, source=source), file, content)
+        self._running[copy] = self._store.begin(site, replace(named, start=start, end=start + shard.end - shard.start))
+
+    def _copy(self, file: Arrival, content: bytes) -> Path:
+        """A copy keeps the file's name, which tells the dump's date."""
         self._copies += 1
         copy = self._store.scratch / "early" / str(self._copies) / file.path.name
         copy.parent.mkdir(parents=True)
-        # A shard that starts at byte 0 reads the file's header, so any other has a byte put before it.
-        start = min(shard.start, 1)
-        try:
-            with copy.open("wb") as out:
-                out.writelines([bytes(start), content])
-            if self._found is None:
-                site, (first, *_) = plan_shards([copy], self._language)
-                self._found = site, first.source
-            site, source = self._found
-            status = copy.stat()
-            source = replace(source, path=copy, size=status.st_size, modified=status.st_mtime_ns)
-            named = _named(replace(shard, source=source), file, content)
-            self._running[copy] = self._store.begin(
-                site, replace(named, start=start, end=start + shard.end - shard.start)
-            )
-        finally:
-            if copy not in self._running:
-                copy.unlink(missing_ok=True)
+        copy.write_bytes(content)
+        return copy
 
     def _reap(self, copies: list[Path]) -> None:
         for copy in copies:

@@ -35,6 +35,19 @@ def _byte(data: Bytes, at: int, end: int) -> int:
 
 
 @inlined
+def _copy_small_letters(data: Bytes, at: int, terms: Bytes, written: int) -> int:
+    """Copy eight bytes, and return how many of the first are a to z. A word's end cannot be predicted: no branches."""
+    word, ones = np.uint64(0), np.uint64(0x0101010101010101)
+    for step in range(8):
+        word |= np.uint64(data[np.uint64(at) + np.uint64(step)]) << np.uint64(8 * step)
+    for step in range(8):
+        terms[np.uint64(written) + np.uint64(step)] = word >> np.uint64(8 * step)
+    low = word & ones * np.uint64(127)
+    others = (word | ~(low + ones * np.uint64(128 - 97)) | low + ones * np.uint64(127 - 122)) >> np.uint64(7) & ones
+    return np.int64(((others - np.uint64(1)) & ~others & ones) * ones >> np.uint64(56))  # type: ignore[return-value]
+
+
+@inlined
 def _is_letter(byte: int) -> bool:
     return 97 <= (byte | 32) <= 122
 
@@ -220,8 +233,17 @@ def scan(
                         terms[written] = folded[(entry >> kinds.START_SHIFT) + 1]
                         written += 1
                     at += 1
+                    if at + 8 <= end:
+                        small = _copy_small_letters(data, at, terms, written)
+                        written, at = written + small, at + small
                     code = _byte(data, at, end)
                     kind = entries[np.uint64(code if code < 128 else 0)] & kinds.KIND_BITS
+                if code == SPACE and written - start <= LONGEST_TERM and at >= topic_end and not len(spans):
+                    flags[np.uint64(count)] = flag
+                    count += 1
+                    term_offsets[np.uint64(count)] = start = written
+                    at, flag, is_acronym = at + 1, 0, False
+                    continue
             elif in_link and 32 < code < 128:
                 at += 1
                 continue
