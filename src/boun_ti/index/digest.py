@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
 
 from boun_ti.index.packing import pack
 from boun_ti.index.parts import Part
@@ -17,7 +19,7 @@ from boun_ti.text.languages import Language
 from boun_ti.text.ragged import Offsets, copy_rows, offsets_of, positions_of, row_of_each
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokenizer import tokenize
-from boun_ti.text.vocabulary import Vocabulary, hash_strings
+from boun_ti.text.vocabulary import Vocabulary
 from boun_ti.wikipedia.pages import PageKind, Pages
 
 # Larger parts repeat fewer terms. These sizes bound a worker's memory.
@@ -146,4 +148,5 @@ def _with_headings(pages: Pages, sections: NDArray[np.int64]) -> Strings:
 
 def _text_hashes(pages: Pages) -> NDArray[np.uint64]:
     """Where revision ids do not, the text tells a repeated page from another of the same title."""
-    return hash_strings(Strings(pages.texts.data, pages.texts.offsets[pages.section_offsets]))
+    text, bounds = pages.texts.data.data, pairwise(pages.texts.offsets[pages.section_offsets].tolist())
+    return np.array([xxh3_64_intdigest(text[start:end]) for start, end in bounds], np.uint64)

@@ -17,6 +17,8 @@ from boun_ti.text.vocabulary import Vocabulary
 
 # A block's tokens stay in the processor's cache between being cut and being numbered.
 BLOCK_BYTES = 1 << 18
+# In a long text, it costs less to classify a rare character's neighbours than to scan a block again for each.
+PAGES_AT_ONCE = 16
 
 
 def tokenize(texts: Strings, language: Language, vocabulary: Vocabulary | None = None) -> Tokens:
@@ -76,6 +78,9 @@ def _tokenize(
         block = data, offsets[first : last + 1], *tables, *outputs
         count = scan(*block)
         while unknown_pages.any():
+            if last - first < len(texts):
+                neighbours = unknown_pages.reshape(-1, PAGES_AT_ONCE)
+                neighbours[neighbours.any(axis=1)] = 1
             characters.fill(np.flatnonzero(unknown_pages).tolist())
             unknown_pages[:] = 0
             count = scan(*block)
