@@ -24,13 +24,24 @@ py::tuple sum(py::handle vectors, const Integers& members, const Integers& group
   const auto terms = rows_of<std::uint32_t>(vectors, "terms");
   const auto weights = span_of<float>(vectors, "weights");
   const Summing summing{{span_of(members), span_of(groups)}, rows_of<std::uint32_t>(dropped, "terms"), span_of(idf)};
-  return columns_of(without_gil(threads, [&](Workers& workers) { return sum_vectors(terms, weights, summing, workers); }));
+  return columns_of(
+      without_gil(threads, [&](Workers& workers) { return sum_vectors(terms, weights, summing, workers); }));
 }
 
-Array<float> dot(py::handle left, py::handle right, const Integers& lefts, const Integers& rights, std::size_t threads) {
+Array<float> dot(py::handle left, py::handle right, const Integers& lefts, const Integers& rights,
+                 std::size_t threads) {
   const auto ones = weighted_rows_of<float>(left, "weights"), others = weighted_rows_of<float>(right, "weights");
   return array_of(without_gil(
       threads, [&](Workers& workers) { return dot_vectors(ones, others, span_of(lefts), span_of(rights), workers); }));
+}
+
+Array<float> with_leaders(py::handle vectors, const Integers& members, const Integers& groups, std::size_t most,
+                          std::size_t threads) {
+  const auto rows = weighted_rows_of<float>(vectors, "weights");
+  const Rows<std::int64_t> grouped{span_of(members), span_of(groups)};
+  auto products =
+      without_gil(threads, [&](Workers& workers) { return dot_with_leaders(rows, grouped, most, workers); });
+  return array_of(std::move(products.values));
 }
 
 py::tuple shared(py::handle queries, py::handle cells, py::handle counts, std::size_t most, std::size_t threads) {
@@ -69,6 +80,7 @@ void bind_sparse(py::module_& module) {
   module.def("sum_vectors", &sum, py::arg("vectors"), exact("members"), exact("groups"), py::arg("dropped"),
              exact("idf"), threads);
   module.def("dot_vectors", &dot, py::arg("left"), py::arg("right"), exact("lefts"), exact("rights"), threads);
+  module.def("dot_with_leaders", &with_leaders, py::arg("vectors"), exact("members"), exact("groups"), most, threads);
   module.def("shared_terms", &shared, py::arg("queries"), py::arg("cells"), py::arg("counts"), most, threads);
   module.def("read_openings", &read_openings, exact("packed"), exact("starts"), exact("ends"), py::arg("code"), most);
   module.def("weigh_openings", &weigh_openings, exact("packed"), exact("starts"), exact("ends"), py::arg("code"), most,

@@ -3,7 +3,46 @@
 namespace boun_ti {
 namespace {
 
-constexpr std::size_t kTasks = 64, kFewestPairs = 1024, kFewestMembers = 4096;
+constexpr std::size_t kTasks = 64, kFewestPairs = 1024, kFewestMembers = 4096, kFewestLed = 256;
+
+// The members of a group that hold each term of its leaders, as linked lists.
+class Postings {
+ public:
+  struct Posting {
+    std::uint32_t member, next;
+    float weight;
+  };
+
+  void fill(const WeightedRows<float>& vectors, std::span<const std::int64_t> members, std::size_t leaders) {
+    slots_.clear();
+    postings_.clear();
+    lasts_.clear();
+    for (std::uint32_t member = 0; member < members.size(); ++member) {
+      const Range range = vectors.terms.offsets[static_cast<std::size_t>(members[member])];
+      for (std::size_t at = range.begin; at < range.end; ++at) {
+        const std::uint32_t term = vectors.terms.values[at];
+        const std::uint32_t slot = member < leaders ? slots_.add(term) : slots_.find(term);
+        if (slot == Slots::kAbsent) continue;
+        if (slot == lasts_.size()) lasts_.push_back(Slots::kAbsent);
+        postings_.push_back({member, lasts_[slot], vectors.weights[at]});
+        lasts_[slot] = static_cast<std::uint32_t>(postings_.size() - 1);
+      }
+    }
+  }
+
+  // Visits the members after a leader that hold one of its terms.
+  template <class Visit>
+  void after(std::size_t leader, std::uint32_t term, Visit&& visit) const {
+    for (std::uint32_t at = lasts_[slots_.find(term)]; postings_[at].member > leader; at = postings_[at].next) {
+      visit(postings_[at]);
+    }
+  }
+
+ private:
+  Slots slots_;
+  std::vector<Posting> postings_;
+  std::vector<std::uint32_t> lasts_;
+};
 
 }  // namespace
 
@@ -77,6 +116,35 @@ std::vector<float> dot_vectors(const WeightedRows<float>& left, const WeightedRo
     }
   });
   return products;
+}
+
+OwnedRows<float> dot_with_leaders(const WeightedRows<float>& vectors, const Rows<std::int64_t>& groups,
+                                  std::size_t most, Workers& workers) {
+  const std::size_t tasks = std::min(groups.values.size() / kFewestLed + 1, kTasks);
+  const Runs runs{groups.size(), groups.size() / tasks + 1};
+  return in_parallel<float>(runs.size(), workers, [&](std::size_t run, OwnedRows<float>& rows) {
+    Postings postings;
+    std::vector<float> products;
+    for (std::size_t group = runs[run].begin; group < runs[run].end; ++group) {
+      const auto members = groups[group];
+      const std::size_t leaders = std::min(most, members.size());
+      postings.fill(vectors, members, leaders);
+      products.assign(members.size() * leaders, 0);
+      for (std::size_t leader = 0; leader < leaders; ++leader) {
+        const Range range = vectors.terms.offsets[static_cast<std::size_t>(members[leader])];
+        for (std::size_t at = range.begin; at < range.end; ++at) {
+          postings.after(leader, vectors.terms.values[at], [&](const Postings::Posting& held) {
+            products[held.member * leaders + leader] += held.weight * vectors.weights[at];
+          });
+        }
+      }
+      for (std::size_t member = 0; member < members.size(); ++member) {
+        const auto own = std::span(products).subspan(member * leaders, std::min(member, leaders));
+        rows.values.insert(rows.values.end(), own.begin(), own.end());
+      }
+      rows.end_row();
+    }
+  });
 }
 
 }  // namespace boun_ti

@@ -53,4 +53,9 @@ std::vector<float> dot_vectors(const WeightedRows<float>& left, const WeightedRo
                                std::span<const std::int64_t> lefts, std::span<const std::int64_t> rights,
                                Workers& workers);
 
+// Returns the product of each member of a group with each of the group's first `most` members that come before it,
+// member by member. Where no vector has a term twice, these are the very numbers of `dot_vectors`.
+OwnedRows<float> dot_with_leaders(const WeightedRows<float>& vectors, const Rows<std::int64_t>& groups,
+                                  std::size_t most, Workers& workers);
+
 }  // namespace boun_ti

@@ -113,6 +113,9 @@ def sum_vectors(
 def dot_vectors(
     left: object, right: object, lefts: NDArray[np.int64], rights: NDArray[np.int64], threads: int
 ) -> NDArray[np.float32]: ...
+def dot_with_leaders(
+    vectors: object, members: NDArray[np.int64], groups: NDArray[np.int64], most: int, threads: int
+) -> NDArray[np.float32]: ...
 def shared_terms(
     queries: object, cells: object, counts: object, most: int, threads: int
 ) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.uint32]]: ...

@@ -49,8 +49,15 @@ def sums_in_runs(values: NDArray[Any], ascending: NDArray[Any]) -> NDArray[np.in
 
 def places_among(keys: NDArray[Any], wanted: NDArray[Any]) -> NDArray[np.int64]:
     """Return the place of each wanted key among some distinct keys, or -1."""
-    if not len(keys):
-        return np.full(len(wanted), -1)
-    order = keys.argsort()
-    places = order.take(keys[order].searchsorted(wanted), mode="clip")
-    return np.where(keys[places] == wanted, places, -1)
+    found = np.full(len(wanted), -1)
+    order, asked = keys.argsort(), may_be_among(keys, wanted).nonzero()[0]
+    places = order.take(keys[order].searchsorted(wanted[asked]), mode="clip")
+    found[asked] = np.where(keys[places] == wanted[asked], places, -1)
+    return found
+
+
+def may_be_among(keys: NDArray[Any], wanted: NDArray[Any]) -> NDArray[np.bool_]:
+    """Rule out most of the wanted whole numbers that are not keys, by their low bits."""
+    is_held = np.zeros(1 << 16, np.bool_)
+    is_held[keys.astype(np.uint16)] = True
+    return is_held.take(wanted.astype(np.uint16))

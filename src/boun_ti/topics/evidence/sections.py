@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.columns import Columns, chosen, places_in_runs, run_starts
+from boun_ti.columns import Columns, chosen, may_be_among, places_in_runs, run_starts
 from boun_ti.index.passages import Sections
 from boun_ti.index.reader import StoredIndex
 from boun_ti.linking.links import Links
@@ -68,10 +68,7 @@ def _shared(index: StoredIndex, sections: Sections, said: Columns) -> Columns:
     """Pair each row of `said` with each section of its article that holds its family, and give the count and weight."""
     tokens, offsets, width = sections.tokens, sections.offsets, len(sections.headings)
     families = index.names.heads_of(tokens.ids)
-    # The low bits of a family rule out most tokens at once.
-    may_be_said = np.zeros(1 << 16, np.bool_)
-    may_be_said[said["family"].astype(np.uint16)] = True
-    kept = (may_be_said.take(families.astype(np.uint16)) & (tokens.flags & UNCOUNTED == 0)).nonzero()[0]
+    kept = (may_be_among(said["family"], families) & (tokens.flags & UNCOUNTED == 0)).nonzero()[0]
     holders = tokens.offsets.searchsorted(kept, "right") - 1
     written, counts = np.unique(families[kept].astype(np.int64) * width + holders, return_counts=True)
 

@@ -187,8 +187,7 @@ class RowSignals(Signals):
         return row_of_each(bounds), larger, bounds
 
     def _with_larger(self, vectors: SparseRows) -> Floats:
-        rows, larger, _ = self._larger
-        return vectors.dots(self._places[rows], vectors, self._places[larger], self._tally.threads)
+        return vectors.dots_with_leaders(self._places, self._candidates.offsets, LARGER_ROWS, self._tally.threads)
 
     def _with_query(self, queries: SparseRows, articles: SparseRows) -> Floats:
         return queries.dots(self._candidates.sets, articles, self._places, self._tally.threads)
