@@ -39,8 +39,8 @@ void fill_weights(Envelope::Weights& weights, std::span<const Query> queries, st
 }
 
 #if BOUN_TI_X86
-// Inserting weights one by one is quicker than a gather, so wider registers would gain nothing. Loads are the limit,
-// so two narrow terms share one.
+// Inserting weights one by one is quicker than a gather, so wider registers would gain nothing. Two narrow terms
+// share a load.
 template <class Term>
 __m128i eight_weights(const Term* terms, const std::int16_t* slots) {
   constexpr std::size_t kTermsAWord = 4 / sizeof(Term);

@@ -59,8 +59,8 @@ HugePages allocate_huge_pages(std::size_t bytes) {
 void prefer_huge_pages([[maybe_unused]] const void* start, [[maybe_unused]] std::size_t bytes) {
 #if defined(__linux__)
   const auto address = reinterpret_cast<std::uintptr_t>(start);
-  const auto first = (address + kHugePage - 1) / kHugePage * kHugePage,
-             last = (address + bytes) / kHugePage * kHugePage;
+  const auto first = (address + kHugePage - 1) / kHugePage * kHugePage;
+  const auto last = (address + bytes) / kHugePage * kHugePage;
   if (first < last) madvise(reinterpret_cast<void*>(first), last - first, MADV_HUGEPAGE);
 #endif
 }

@@ -61,8 +61,7 @@ using HugePages = std::unique_ptr<std::uint8_t[], FreeHugePages>;
 // Uninitialised memory for a table that is read at random, on huge pages where the system grants them.
 HugePages allocate_huge_pages(std::size_t bytes);
 
-// For a mapped file, Linux may then cache it in pieces of 2 MB, which later processes map and unmap for next to
-// nothing.
+// Linux may then cache a mapped file in pieces of 2 MB, which later processes map and unmap for next to nothing.
 void prefer_huge_pages(const void* start, std::size_t bytes);
 
 }  // namespace boun_ti::scoring
