@@ -64,7 +64,7 @@ def score_events(
         figures.append(scored.figures | shares)
         rows.append(scored.rows)
         if show:
-            print(f"\n{event.name}: {_in_words(figures[-1])}", *scored.lines, f"Shares: {'; '.join(notes)}", sep="\n")
+            print(f"\n{event.name}: {in_words(figures[-1])}", *scored.lines, f"Shares: {'; '.join(notes)}", sep="\n")
     return {name: float(np.nanmean([one[name] for one in figures])) for name in figures[0]}, pl.concat(rows)
 
 
@@ -76,13 +76,13 @@ def report_events(data: Data, models: Sequence[Model], show: bool) -> None:
         near = rows.filter((pl.col("confidence") - level).abs() <= 0.05)["is_right"]
         report(f"rows of confidence near {level}: right", near.mean(), "", note=f"{len(near)} rows")
     figures = score_events(data, models, data.indexes["simple"])[0]
-    report("events without links: precision@10", figures["precision@10"], "", at_least=0.85, note=_in_words(figures))
+    report("events without links: precision@10", figures["precision@10"], "", at_least=0.85, note=in_words(figures))
 
 
 def report_links(data: Data, models: Sequence[Model]) -> None:
     index = data.indexes["whole"]
     scores = {one.name: one.score(linked(index, one.corpus, models[data.folds[one.name]])) for one in data.linked}
-    note = "; ".join(f"{name}: {_in_words(figures)}" for name, figures in scores.items())
+    note = "; ".join(f"{name}: {in_words(figures)}" for name, figures in scores.items())
     report(
         "F1 of links against people's", np.mean([one["F1"] for one in scores.values()]), "", at_least=0.66, note=note
     )
@@ -153,7 +153,7 @@ def report_across_indexes(data: Data, unseen: Model) -> None:
     """Both models have seen the events, so any gap comes from the index."""
     for name, model in ("with", fitted_model()), ("without", unseen):
         figures = score_events(data, [model] * FOLDS, data.indexes["whole"])[0]
-        print(f"On the whole wiki, fitted {name} it: {_in_words(figures)}")
+        print(f"On the whole wiki, fitted {name} it: {in_words(figures)}")
 
 
 def held_out_models(data: Data, folder: Path, refit: bool) -> list[Model]:
@@ -167,7 +167,7 @@ def held_out_models(data: Data, folder: Path, refit: bool) -> list[Model]:
     return list(map(load_model, paths))
 
 
-def _in_words(figures: dict[str, float]) -> str:
+def in_words(figures: dict[str, float]) -> str:
     return ", ".join(f"{name} {value:.2f}" for name, value in figures.items())
 
 

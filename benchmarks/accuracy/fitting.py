@@ -3,17 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
-from benchmarks.accuracy.lessons import Data, Lesson
+from benchmarks.accuracy.lessons import UNKNOWN_LANGUAGE, Data, Lesson
 from benchmarks.accuracy.teaching import Labels, Teacher
 from boun_ti.corpus.postsets import PostSets
+from boun_ti.index.names.table import USUAL_TOKENS
 from boun_ti.linking.everyday import Everyday, everyday_of, everyday_path
 from boun_ti.linking.fitting import Examples, fit_forest
 from boun_ti.linking.linker import Linker, Round
 from boun_ti.linking.links import Links, Period
-from boun_ti.linking.model import Forest, Model, SignalTable
+from boun_ti.linking.model import CASED, ENGLISH, UNCASED, Forest, Model, SignalTable
 from boun_ti.linking.shapes import Form, forms_of
 from boun_ti.linking.signals.names import NameSignals
 from boun_ti.linking.tally import Tally
@@ -46,12 +48,20 @@ SETTINGS = {
 }
 # How much a lesson of each kind counts, for links and for rows.
 LINK_WEIGHTS = {"event": 0.5, "event, plain": 0.25, "few posts": 0.5, "people": 0.7, "set": 0.15, "chatter": 0.2}
+LINK_WEIGHTS |= {"Veps": 1.5, "Gan": 2, "Veps, no links": 0.1, "Gan, no links": 0.6}
 ROW_WEIGHTS = {"event": 1, "event, plain": 0.5, "few posts": 1, "set": 0.5, "chatter": 0.5}
 # What is only presumed counts for less, and this share of it stands for the rest.
 PRESUMED_WEIGHT, PRESUMED_SHARE = 0.15, 0.1
 LIGHT_WEIGHT = 0.4
+# The keyness of a name that posts of 12 words use 20 times as often as the wiki.
+KEY = np.log(20 * 12 / USUAL_TOKENS)
 # The order is learnt from few examples, so it sees only the signals that have a trend upwards, and these.
 ORDER_SIGNALS = "proper", "fame", "size", "everyday_rate"
+# The signals that each model goes without.
+_OF_ENGLISH = {"everyday_rate", "everyday_capitals", "keyness", "set_keyness", "chattiness", "title_words"}
+_OF_CAPITALS = {"capitals", "all_capitals", "wiki_capitals", "neighbour_capitals", "case", "proper", "within_runs"}
+_OF_CAPITALS |= {"in_run", "case_mismatch", "wiki_case_mismatch", "is_in_lead", "is_acronym"}
+UNSEEN = {ENGLISH: set(), CASED: _OF_ENGLISH, UNCASED: _OF_ENGLISH | _OF_CAPITALS}
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,9 +81,10 @@ def count_everyday(data: Data) -> None:
     everyday_of.cache_clear()
 
 
-def fit_model(lessons: list[Lesson], given: Model | None = None) -> Model:
-    """Fit every forest that is not `given`."""
-    model = dict(given or {})
+def fit_model(lessons: list[Lesson], kind: str = ENGLISH) -> Model:
+    lessons = [one for one in lessons if kind != CASED or not one.corpus.language.is_paired]
+    model: dict[str, Forest] = {}
+    fit = partial(_fit, UNSEEN[kind])
     linkers = [
         [Linker(teacher.period.pool, model, teacher.signals) for teacher in lesson.teachers] for lesson in lessons
     ]
@@ -83,18 +94,15 @@ def fit_model(lessons: list[Lesson], given: Model | None = None) -> Model:
         for pair in zip(lesson.teachers, own, strict=True)
     ]
     for name in "prior", "context", "link":
-        if name not in model:
-            random = np.random.default_rng(0)
-            model[name] = _fit(
-                name, (_of_round(teacher, getattr(linker, name), weight, random) for weight, teacher, linker in taught)
-            )
-    if "naming" not in model:
-        model["naming"] = _fit("naming", (_of_names(teacher, linker, weight) for weight, teacher, linker in taught))
+        random = np.random.default_rng(0)
+        rounds = (_of_round(teacher, getattr(linker, name), weight, random) for weight, teacher, linker in taught)
+        model[name] = fit(name, rounds, trees=SETTINGS[name]["trees"] * (1 if kind == ENGLISH else 2))
+    model["naming"] = fit("naming", (_of_names(teacher, linker, weight) for weight, teacher, linker in taught))
     rows = defaultdict(list)
     for lesson, own in zip(lessons, linkers, strict=True):
         for name, part in _of_rows(lesson, own, model):
             rows[name].append(part)
-    return model | {name: _fit(name, parts) for name, parts in rows.items()}
+    return model | {name: fit(name, parts) for name, parts in rows.items()}
 
 
 def _of_round(teacher: Teacher, round: Round, weight: float, random: np.random.Generator) -> Part:
@@ -106,11 +114,22 @@ def _of_round(teacher: Teacher, round: Round, weight: float, random: np.random.G
     else:
         labels, presumed = teacher.links(candidates, round.usages), teacher.presumed(candidates)
         weights *= np.sqrt(mentions.usages["voices"][round.usages] / voices) / np.log(np.e + voices / 10)
+    if teacher.index.language.code == UNKNOWN_LANGUAGE:
+        weights[_are_left_to_editors(round.signals)] = 0
+    if teacher.doubt:
+        counted = 1 - teacher.doubt * (1 - np.nan_to_num(labels))
+        labels, weights = labels / counted, weights * counted
     is_open = np.isnan(labels)
     weights[is_open] *= (random.random(is_open.sum()) < PRESUMED_SHARE) * PRESUMED_WEIGHT / PRESUMED_SHARE
     # Light examples are many, so a sample of them stands for the rest.
     weights = np.where(random.random(len(weights)) * LIGHT_WEIGHT < weights, np.maximum(weights, LIGHT_WEIGHT), 0)
     return _part(round.signals, np.where(is_open, presumed, labels), weights)
+
+
+def _are_left_to_editors(signals: SignalTable) -> np.ndarray:
+    """Where a wiki has links, they tell what is worth one, unless the posts use the name far more than the wiki does."""
+    keyness, link_rate = (signals.values(name, np.arange(signals.rows)) for name in ("wiki_keyness", "link_rate"))
+    return (keyness < KEY) & ~np.isnan(link_rate)
 
 
 def _of_names(teacher: Teacher, linker: Linker, weight: float) -> Part:
@@ -149,8 +168,10 @@ def _part(table: SignalTable, labels: Labels, weights: np.ndarray, trends: dict[
     return Part(trends, Examples(signals, labels[rows].astype(np.float32), weights[rows].astype(np.float32)))
 
 
-def _fit(name: str, all_parts: Iterable[Part]) -> Forest:
+def _fit(unseen: set[str], name: str, all_parts: Iterable[Part], **settings: int) -> Forest:
     parts = list(all_parts)
     columns = zip(*(vars(part.examples).values() for part in parts), strict=True)
     examples = Examples(*(None if column[0] is None else np.concatenate(column) for column in columns))
-    return fit_forest(examples, parts[0].trends, **SETTINGS[name])
+    seen = examples.signals[:, [signal not in unseen for signal in parts[0].trends]]
+    trends = {signal: trend for signal, trend in parts[0].trends.items() if signal not in unseen}
+    return fit_forest(replace(examples, signals=seen), trends, **SETTINGS[name] | settings)

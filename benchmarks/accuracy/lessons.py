@@ -19,10 +19,12 @@ from boun_ti.corpus.periods import cut_into_periods
 from boun_ti.index.build import BuildOptions, build
 from boun_ti.index.manifest import MANIFEST
 from boun_ti.index.reader import StoredIndex, open_stored
+from boun_ti.linking.everyday import everyday_of
 from boun_ti.linking.links import Period
 from boun_ti.linking.signals.names import NameSignals
 
 INDEXES = {"whole": "whole", "simple": "whole/simple.xml.xz", "sample": "sample"}
+UNKNOWN_LANGUAGE = "sco"
 FOLDS = 6
 SMALL_SIZES = 5, 15, 50, 200
 CHATTER_SIZES = 5, 10, 10, 50, 50, 200, 1000, 3000
@@ -62,11 +64,15 @@ def parser_of(description: str | None) -> argparse.ArgumentParser:
 
 
 class Data:
-    def __init__(self, folder: Path, indexes: Path) -> None:
-        for name, source in INDEXES.items():
+    """With `as_unknown`, English stands in for a language with no word list, stemmer or count of everyday words."""
+
+    def __init__(self, folder: Path, indexes: Path, as_unknown: bool = False) -> None:
+        options = BuildOptions(language=UNKNOWN_LANGUAGE if as_unknown else None)
+        indexes, names = (indexes / "unknown", ["whole", "simple"]) if as_unknown else (indexes, list(INDEXES))
+        for name in names:
             if not (indexes / name / MANIFEST).exists():
-                build([folder / "wikipedia" / source], indexes / name, BuildOptions())
-        self.folder, self.indexes = folder, {name: open_stored(indexes / name) for name in INDEXES}
+                build([folder / "wikipedia" / INDEXES[name]], indexes / name, options)
+        self.folder, self.indexes = folder, {name: open_stored(indexes / name) for name in names}
         whole = self.indexes["whole"]
         self.events = [Event(path, whole) for path in sorted((folder / "judged" / "events").glob("*.json"))]
         self.linked = [LinkedPosts(path, whole) for path in sorted((folder / "judged" / "links").glob("*.gz"))]
@@ -77,7 +83,7 @@ class Data:
                 *(event.subjects_of for event in self.events), *(list(event.wrong)[::3] for event in self.events)
             )
             articles = write_excerpt(folder / "wikipedia" / INDEXES["simple"], titles, indexes / "excerpt.jsonl")
-            build([articles], indexes / "excerpt", BuildOptions())
+            build([articles], indexes / "excerpt", options)
         self.indexes["excerpt"] = open_stored(indexes / "excerpt")
         self.folds = {
             one.name: number % FOLDS for kind in (self.events, self.linked) for number, one in enumerate(kind)
@@ -105,8 +111,7 @@ class Data:
         corpus, fold, teacher = event.posts.corpus, self.folds[event.name], partial(EventTeacher, event)
         sets = [GradedSet(event.posts[one.number], partial(event_grades, event, one, index)) for one in event.windows]
         yield Lesson("event", fold, corpus, _teachers(index, corpus, teacher), sets)
-        # Other languages have no count of everyday words, so the model must also do without one.
-        if index is self.indexes["whole"]:
+        if index is self.indexes["whole"] and everyday_of(index.language):
             yield Lesson("event, plain", fold, corpus, _teachers(index, corpus, teacher, is_plain=True), sets)
         for number, size in enumerate(SMALL_SIZES * 3):
             whole = sets[random.integers(len(sets))]

@@ -45,6 +45,8 @@ def verdicts(source: str) -> dict[str, Verdict]:
 class Teacher:
     """Knows only the verdicts on its source. Each kind of data adds what it knows."""
 
+    doubt = 0.0  # how much less a "no" counts than a "yes"
+
     def __init__(self, source: str, period: Period, names: NameSignals) -> None:
         self.period, self.index, self.mentions, self.signals = period, period.pool.index, period.pool.mentions, names
         self._source = source

@@ -71,7 +71,9 @@ py::tuple mentions(py::handle reading, py::handle table, std::size_t most_witnes
                   span_of<std::int64_t>(reading, "voices"),
                   span_of<std::uint64_t>(words, "hashes"),
                   span_of<std::uint64_t>(words, "head_hashes"),
-                  span_of<std::uint32_t>(words, "terms"),
+                  span_of<std::uint32_t>(reading, "terms"),
+                  span_of<float>(reading, "bonds"),
+                  words.attr("are_heads_stems").cast<bool>(),
                   most_witnesses};
   const index::NameTable names = table_of(table);
   Mentions found = without_gil(threads, [&](Workers& workers) { return find_mentions(pool, names, workers); });
@@ -108,7 +110,6 @@ void bind_linking(py::module_& module) {
   PYBIND11_NUMPY_DTYPE(Name, key, head_key, voices);
   const auto exact = [](const char* name) { return py::arg(name).noconvert(); };
   const py::arg threads("threads"), table("table");
-  module.attr("LONGEST_NAME") = index::kLongestName;
   module.def("running_keys", &running_keys, exact("hashes"), exact("offsets"));
   module.def("mark_names", &mark_names, exact("marks"), exact("names"), exact("beginnings"));
   module.def("find_names", &find_names, table, exact("keys"));

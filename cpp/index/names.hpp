@@ -6,7 +6,7 @@
 
 namespace boun_ti::index {
 
-constexpr std::size_t kLongestName = 8;
+constexpr std::size_t kLongestName = 24;
 
 // The key of no words is 0. Stored tables depend on this function.
 inline std::uint64_t extended(std::uint64_t key, std::uint64_t word) {

@@ -1,6 +1,7 @@
 #include "linking/mentions.hpp"
 
 #include <bit>
+#include <cmath>
 #include <utility>
 
 #include "sparse/slots.hpp"
@@ -12,6 +13,8 @@ using index::extended;
 using Words = std::span<const Word>;
 
 constexpr std::size_t kPostsATask = 512, kTasksAStep = 32, kLongestRun = 4;
+// A bond is log(uses of a pair² / uses of each unit), or minus infinity where no unit follows.
+constexpr float kUsualBond = -7, kBondStep = 1.5;
 
 // Runs of capitalised words, such as "Mike Brown", which then count wherever they occur.
 class CapitalRuns {
@@ -96,6 +99,23 @@ std::uint16_t shape_of(Words post, std::size_t start, std::size_t end, bool is_f
   return static_cast<std::uint16_t>(form | casing << 3 | (is_broken ? kBroken : 0) | (is_foreign ? kInForeignPost : 0));
 }
 
+// From 0 to 7: how much more firmly a span's first or last unit holds to the text outside it than to the span.
+unsigned cut_of(std::span<const float> bonds, Words post, std::size_t start, std::size_t end) {
+  if (bonds.empty()) return 0;
+  const auto bond = [&](std::size_t at) { return bonds[post[at].spelling]; };
+  const auto lead = [&](float outer, std::size_t inner) {
+    return std::isinf(outer) ? outer : outer - (end - start > 1 && !std::isinf(bond(inner)) ? bond(inner) : kUsualBond);
+  };
+  const float greatest = std::max(lead(start ? bond(start - 1) : -INFINITY, start), lead(bond(end - 1), end - 2));
+  return static_cast<unsigned>(std::clamp(greatest / kBondStep + 5, 0.0f, 7.0f));
+}
+
+std::uint16_t breaks_around(Words post, std::size_t start, std::size_t end) {
+  const bool is_first = !start || post[start].after_break || post[start].is_apart;
+  const bool is_last = end == post.size() || post[end].after_break || post[end].is_apart;
+  return static_cast<std::uint16_t>((is_first ? kAfterBreak : 0) | (is_last ? kBeforeBreak : 0));
+}
+
 std::uint32_t year_beside(const Pool& pool, Words post, std::size_t start, std::size_t end) {
   const auto is_year = [&](const Word& word) { return word.is_no_name && pool.posts.traits[word.id] & kYear; };
   if (start && is_year(post[start - 1]) && !post[start].after_break) return post[start - 1].id;
@@ -129,6 +149,8 @@ class Matcher {
 
   void match(Words post, bool is_foreign, std::vector<Span>& spans) const {
     const std::size_t first_span = spans.size();
+    // English has no use for them, and each further shape costs time.
+    const bool tells_breaks = pool_.are_heads_stems || !pool_.bonds.empty();
     // Most pairs of words are new, and in a large table each would wait for memory in turn.
     for (std::size_t at = 1; at < post.size(); ++at) {
       const std::uint64_t first = extended(0, pool_.hashes[post[at - 1].id]);
@@ -136,15 +158,15 @@ class Matcher {
       table_.expect(extended(first, pool_.head_hashes[post[at].id]));
     }
     for (std::size_t start = 0; start < post.size(); ++start) {
-      std::uint64_t key = 0;
-      bool in_table = true, in_run = true;
+      std::uint64_t key = 0, head_key = 0;
+      bool in_table = true, in_stems = pool_.are_heads_stems, in_run = true;
       for (std::size_t end = start + 1; end <= std::min(start + index::kLongestName, post.size()); ++end) {
         const Word& last = post[end - 1];
         const bool is_single = end == start + 1;
-        const std::uint64_t head_key = extended(key, pool_.head_hashes[last.id]);
+        head_key = extended(pool_.are_heads_stems ? head_key : key, pool_.head_hashes[last.id]);
         key = extended(key, pool_.hashes[last.id]);
         in_run = in_run && (is_single || !last.after_break);
-        const bool is_known = !is_single && in_table &&
+        const bool is_known = !is_single && (in_table || in_stems) &&
                               (table_.find_phrase(key) >= 0 || (head_key != key && table_.find_phrase(head_key) >= 0));
         if ((is_single || is_known || (in_run && runs_.holds(key))) &&
             may_be_name(post.subspan(start, end - start), is_foreign)) {
@@ -153,12 +175,14 @@ class Matcher {
           span.neighbour = kNoWord, span.year = year_beside(pool_, post, start, end);
           span.start = static_cast<std::uint16_t>(start), span.end = static_cast<std::uint16_t>(end);
           span.first_token = post[start].token, span.last_token = last.token;
-          span.shape = shape_of(post, start, end, is_foreign);
+          span.shape = shape_of(post, start, end, is_foreign) | cut_of(pool_.bonds, post, start, end) << 11;
+          if (tells_breaks) span.shape |= breaks_around(post, start, end);
         }
         if (end == post.size() || post[end].is_apart) break;
         in_table = in_table && table_.has(key, index::kBeginsName);
+        in_stems = in_stems && table_.has(head_key, index::kBeginsName);
         in_run = in_run && runs_.begins(key);
-        if (!in_table && !in_run) break;
+        if (!in_table && !in_stems && !in_run) break;
       }
     }
     mark_nested(post, std::span(spans).subspan(first_span));
@@ -174,10 +198,10 @@ class Matcher {
 void add_terms(const Pool& pool, Words post, bool is_foreign, OwnedRows<std::uint32_t>& terms) {
   const std::size_t first = terms.values.size();
   for (const Word& word : post) {
-    if (word.is_stop_word || word.form >= kHandlePiece || pool.terms[word.id] == kNoWord) continue;
+    if (word.is_stop_word || word.form >= kHandlePiece || pool.terms[word.spelling] == kNoWord) continue;
     if (is_foreign && word.casing < kHeadline && word.form == kPlain) continue;
     const std::uint32_t tagging = word.form == kPlain ? 0 : word.form == kHashtagPiece ? 2 : 1;
-    terms.values.push_back(pool.terms[word.id] | tagging << kTagShift);
+    terms.values.push_back(pool.terms[word.spelling] | tagging << kTagShift);
   }
   const auto own = std::span(terms.values).subspan(first);
   std::ranges::sort(own, {}, [](std::uint32_t term) { return std::rotl(term, 32 - kTagShift); });
@@ -255,7 +279,9 @@ struct Part {
 Mentions find_mentions(const Pool& pool, const index::NameTable& table, Workers& workers) {
   const std::size_t words = pool.posts.traits.size();
   beside(pool.posts.flags, pool.posts.tokens);
-  if (pool.hashes.size() != words || pool.head_hashes.size() != words || pool.terms.size() != words ||
+  beside(pool.terms, pool.posts.spellings);
+  if (!pool.bonds.empty()) beside(pool.bonds, pool.posts.spellings);
+  if (pool.hashes.size() != words || pool.head_hashes.size() != words ||
       pool.voices.size() != pool.posts.tokens.size()) {
     throw std::out_of_range("two columns differ in length");
   }

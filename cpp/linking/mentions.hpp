@@ -11,15 +11,26 @@ constexpr std::uint32_t kNoWord = ~std::uint32_t{0};
 // The bits of a post's term from here up are 1 where it is only in a tag, and 2 where it is only a piece of one.
 constexpr int kTagShift = 30;
 
-// A usage's shape is its form, its case << 3, and these bits. `linking/shapes.py` has the same values.
-enum Shape : std::uint16_t { kInName = 64, kInRun = 128, kFollows = 256, kBroken = 512, kInForeignPost = 1024 };
+// A usage's shape is its form, its case << 3, its cut << 11, and these bits. `linking/shapes.py` has the same values.
+enum Shape : std::uint16_t {
+  kInName = 64,
+  kInRun = 128,
+  kFollows = 256,
+  kBroken = 512,
+  kInForeignPost = 1024,
+  kAfterBreak = 1 << 14,
+  kBeforeBreak = 1 << 15
+};
 
 struct Pool {
   Posts posts;
   std::span<const std::int64_t> voices;  // of each post. Those of one voice are together.
-  // For each word: its hash, that of its singular, and its term in the index or kNoWord.
+  // For each word: its hash, and that of its singular or its stem.
   std::span<const std::uint64_t> hashes, head_hashes;
+  // For each of the spellings' values: its term in the index or kNoWord, and how firmly it holds to the next.
   std::span<const std::uint32_t> terms;
+  std::span<const float> bonds;  // empty where words have spaces between them
+  bool are_heads_stems;          // then every word of a name may change, and not only the last
   std::size_t most_witnesses;
 };
 

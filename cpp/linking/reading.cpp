@@ -73,6 +73,7 @@ bool read_post(const Posts& posts, std::size_t post, std::vector<Word>& words) {
       // Filled in place: a copy of fields just written one by one stalls the processor.
       Word& word = words.emplace_back();
       word.id = spelling[piece];
+      word.spelling = static_cast<std::uint32_t>(&spelling[piece] - posts.spellings.values.data());
       word.token = static_cast<std::uint16_t>(at - range.begin);
       word.form = !piece ? form : form == kHandle ? kHandlePiece : kHashtagPiece;
       word.casing = piece ? kUncased : case_of(flags, style, is_first);

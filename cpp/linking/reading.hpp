@@ -20,6 +20,7 @@ struct Posts {
 
 struct Word {
   std::uint32_t id;
+  std::uint32_t spelling;  // its place among all the spellings' values
   std::uint16_t token;
   Form form;
   Case casing;

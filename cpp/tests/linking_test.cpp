@@ -35,7 +35,9 @@ void mentions_do_not_depend_on_threads() {
   const auto tokens = drawn<std::uint32_t>(total(posts), kWords), spellings = drawn<std::uint32_t>(total(spelt), kWords);
   const auto flags = drawn<std::uint8_t>(tokens.size(), 256), traits = drawn<std::uint8_t>(kWords, 3);
   const auto hashes = drawn<std::uint64_t>(kWords, ~0ull);
-  const auto terms = drawn<std::uint32_t>(kWords, kWords);
+  const auto terms = drawn<std::uint32_t>(spellings.size(), kWords);
+  std::vector<float> bonds;
+  for (const std::uint32_t term : terms) bonds.push_back(-static_cast<float>(term));
   std::vector<std::int64_t> voices(kPosts);
   for (std::size_t post = 0; post < kPosts; ++post) voices[post] = static_cast<std::int64_t>(post / 2);
   std::vector<std::uint64_t> keys;
@@ -43,7 +45,7 @@ void mentions_do_not_depend_on_threads() {
   std::ranges::sort(keys);
   const std::vector<std::uint8_t> marks{255};
 
-  const Pool pool{{{tokens, posts}, flags, {spellings, spelt}, traits}, voices, hashes, hashes, terms, 5};
+  const Pool pool{{{tokens, posts}, flags, {spellings, spelt}, traits}, voices, hashes, hashes, terms, bonds, true, 5};
   Workers one(1), several(4);
   const Mentions alone = find_mentions(pool, {keys, marks}, one), together = find_mentions(pool, {keys, marks}, several);
   CHECK(alone.names.size() > kWords && alone.mentions.offsets == together.mentions.offsets);

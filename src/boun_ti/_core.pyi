@@ -122,7 +122,6 @@ def shared_terms(
 
 # cpp/index/names and cpp/linking
 
-LONGEST_NAME: int
 _Rows = tuple[NDArray[Any], NDArray[np.int64]]
 
 def running_keys(hashes: NDArray[np.uint64], offsets: NDArray[np.int64]) -> NDArray[np.uint64]: ...

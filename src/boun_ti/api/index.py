@@ -59,8 +59,10 @@ class Index:
         return self.stored.language.code
 
     def info(self) -> dict[str, Any]:
-        """Return what `boun-ti info` prints."""
-        return self.stored.info()
+        """Return what `boun-ti info` prints. For a wiki with links, that includes how well they are found again."""
+        from boun_ti.linking.self_measure import describe_index
+
+        return describe_index(self.stored)
 
     def topics(self, posts: Any, top: int = 10, method: str | None = None, **options: Any) -> list[Topic]:
         """Rank articles for all the posts together."""

@@ -27,8 +27,15 @@ def index(sources: tuple[Path, ...], out: Path | None, **options: Any) -> None:
     packed or not. If a build is stopped, the same command goes on from the work that was finished.
     """
     from boun_ti.index.build import BuildOptions, build
+    from boun_ti.index.reader import open_stored
+    from boun_ti.progress import log
 
-    build(sources, out, BuildOptions(**options))
+    stored = open_stored(build(sources, out, BuildOptions(**options)))
+    if stored.manifest.counts["links"]:
+        from boun_ti.linking.self_measure import measure_links
+
+        if (measured := measure_links(stored, options["threads"])).hidden_links:
+            log.info("%s", measured)
 
 
 @click.command()
@@ -58,21 +65,23 @@ def info(folder: Path | None, index: Path | None, verify: bool, format: str) -> 
     import polars as pl
 
     from boun_ti.index.reader import open_stored
+    from boun_ti.linking.self_measure import describe_index
     from boun_ti.progress import log
 
     stored = open_stored(folder or index)
     if verify:
         stored.verify()
         log.info("All %d files match their checksums.", len(stored.files))
-    facts = stored.info()
+    facts = describe_index(stored)
     if format == "table":
         rows = [(name, _shown(value)) for name, value in facts.items() if value is not None]
         print_rows(pl.DataFrame(rows, ["property", "value"], orient="row"), format)
     else:
-        print_rows(pl.DataFrame([facts], schema_overrides={"wiki": pl.String, "dump_date": pl.String}), format)
+        types = {"wiki": pl.String, "dump_date": pl.String, "link_precision": pl.Float64, "link_recall": pl.Float64}
+        print_rows(pl.DataFrame([facts], schema_overrides=types), format)
 
 
-def _shown(value: str | int) -> str:
+def _shown(value: str | float) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return f"{value:,}" if isinstance(value, int) else value
+    return f"{value:,}" if isinstance(value, int | float) else value

@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -16,6 +17,7 @@ from boun_ti.index.checksums import check_sizes, file_names
 from boun_ti.index.draft import Draft
 from boun_ti.index.folder import MERGED, claimed, index_folder, is_index_file, new_build_name, publish
 from boun_ti.index.fulltext import FULLTEXT, FULLTEXT_CHECKSUMS
+from boun_ti.index.habits import with_habits
 from boun_ti.index.manifest import VERSION, Manifest, digest_of
 from boun_ti.index.merge import Merge, NothingToIndex, merge
 from boun_ti.index.names.source import Source
@@ -112,6 +114,7 @@ def _write(site: Site, shards: Sequence[ShardLike], store: ShardStore, draft: Dr
     else:
         counts = _merge(site, shards, store, draft.folder, options)
     merged = file_names(draft.folder)
+    site = replace(site, language=with_habits(Source(draft.folder, site, counts)))
 
     def add_bounds() -> None:
         # The postings take the room that the parts leave.

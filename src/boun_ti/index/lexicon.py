@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from boun_ti.index.arrays import array_path, damaged, load_array
 from boun_ti.index.columns import Rows, StoredVocabulary, checked_ids, checked_positions, load_offsets
 from boun_ti.index.terms import StoredTerms
+from boun_ti.text.languages import Language
 from boun_ti.text.ragged import Offsets
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokens import Tokens
@@ -20,7 +21,7 @@ REDIRECT = 4  # without its qualifier too
 DISAMBIGUATION = 8  # the phrase's disambiguation page links to the article
 
 # A longer anchor is a sentence that was linked, and no name.
-LONGEST_ANCHOR = 8
+MOST_WORDS, MOST_UNITS = 8, 24
 TERM_BYTES = 4
 
 
@@ -42,6 +43,10 @@ class Matches:
     starts: NDArray[np.int64]
     lengths: NDArray[np.int64]
     phrases: NDArray[np.int64]
+
+
+def longest_name(language: Language) -> int:
+    return MOST_UNITS if language.is_paired else MOST_WORDS
 
 
 def phrase_keys(terms: NDArray[np.uint32], offsets: Offsets) -> Strings:

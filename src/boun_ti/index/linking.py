@@ -34,7 +34,7 @@ class Resolved:
     uses: Ids
 
 
-def resolve(catalogue: Catalogue, placed: PlacedPart) -> Resolved:
+def resolve(catalogue: Catalogue, longest_anchor: int, placed: PlacedPart) -> Resolved:
     part = placed.load()
     pages = slice(placed.first_page, placed.first_page + len(part.kinds))
     article_of, is_article = catalogue.articles_of_pages(pages), catalogue.is_article[pages]
@@ -53,7 +53,7 @@ def resolve(catalogue: Catalogue, placed: PlacedPart) -> Resolved:
         (lexicon.SHORT_TITLE, short, article_of, is_article & (short != whole)),
         (lexicon.REDIRECT, short, article_of, ~is_article & (article_of != NO_ARTICLE)),
         (lexicon.DISAMBIGUATION, short[sources], targets, part.kinds[sources] == PageKind.DISAMBIGUATION),
-        (ANCHOR, anchors, targets, is_article[sources] & (lengths[anchors] <= lexicon.LONGEST_ANCHOR)),
+        (ANCHOR, anchors, targets, is_article[sources] & (lengths[anchors] <= longest_anchor)),
     ]
     used = np.concatenate([phrases[is_use] for _, phrases, _, is_use in uses])
     values = np.concatenate(

@@ -12,6 +12,7 @@ from boun_ti.cluster import Workers, side_by_side
 from boun_ti.errors import InputError
 from boun_ti.index.catalogue import Catalogue
 from boun_ti.index.fulltext import start_fulltext
+from boun_ti.index.lexicon import longest_name
 from boun_ti.index.linking import LexiconWriter, Resolved, resolve
 from boun_ti.index.links import write_links
 from boun_ti.index.parts import Ids, Part, PlacedPart
@@ -74,7 +75,8 @@ def merge(job: Merge, cluster: Workers) -> dict[str, int]:
     def add_links() -> None:
         counts["redirects"] = catalogue.save(job.folder)
         lexicon = LexiconWriter(job.folder, job.scratch)
-        resolved = _tracked("Linking articles", workers.map(partial(resolve, catalogue), parts), len(parts))
+        resolving = partial(resolve, catalogue, longest_name(job.language))
+        resolved = _tracked("Linking articles", workers.map(resolving, parts), len(parts))
         counts["links"] = write_links(job.folder, job.scratch, _outgoing(resolved, lexicon))
         counts["phrases"] = lexicon.finish()
 

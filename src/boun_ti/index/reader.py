@@ -152,7 +152,7 @@ class StoredIndex:
 
     @cached_property
     def _terms(self) -> StoredTerms:
-        return StoredTerms(self._build, self.manifest.counts["stop_words"])
+        return StoredTerms(self._build, self.manifest.counts["stop_words"], self.language)
 
     @cached_property
     def _titles(self) -> Titles:

@@ -95,9 +95,11 @@ class TermGatherer:
 class StoredTerms:
     """The mapped vocabulary, and the passage of tokens into and out of its numbering."""
 
-    def __init__(self, folder: Path, stop_words: int) -> None:
+    def __init__(self, folder: Path, stop_words: int, language: Language) -> None:
         self.vocabulary = StoredVocabulary(folder, "terms")
         self._stop_words = stop_words
+        # These were found only after the terms had been numbered.
+        self._function_words = self.vocabulary.find(Strings.of(language.function_words))
 
     def ids_of(self, tokens: Tokens) -> NDArray[np.int64]:
         """Return the index's id for each token, or -1."""
@@ -111,4 +113,6 @@ class StoredTerms:
     def tokens(self, path: Path, terms: NDArray[np.uint32], flags: NDArray[np.uint8], offsets: Offsets) -> Tokens:
         """Return what was read from `path` as tokens, with stop words flagged."""
         flags |= (checked_ids(path, terms, len(self.vocabulary)) < self._stop_words) * np.uint8(STOP)
+        if len(self._function_words):
+            flags |= np.isin(terms, self._function_words) * np.uint8(STOP)
         return Tokens(self.vocabulary, terms, flags, offsets)

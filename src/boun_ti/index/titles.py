@@ -51,6 +51,14 @@ class Titles:
         return offsets, self._redirects.take(places)
 
     def find(self, titles: Sequence[str]) -> NDArray[np.int64]:
+        articles = self._find(titles)
+        for row in np.flatnonzero(articles < 0).tolist():
+            if others := self._site.language.in_other_scripts(titles[row]):
+                found = self._find(others)
+                articles[row] = found[np.argmax(found >= 0)]
+        return articles
+
+    def _find(self, titles: Sequence[str]) -> NDArray[np.int64]:
         keys = title_keys(titles)
         starts, ends = np.searchsorted(self._keys, keys), np.searchsorted(self._keys, keys, "right")
         entries = np.full(len(titles), -1, np.int64)

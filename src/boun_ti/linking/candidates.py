@@ -26,11 +26,12 @@ class Candidates:
     articles: Integers
     kinds: NDArray[np.uint16]
     anchors: NDArray[np.uint16]
+    stem_anchors: NDArray[np.uint16]  # links whose text is any form of the name, where names inflect
 
     @classmethod
     def of(cls, names: Integers, articles: Integers, kind: Kind) -> Candidates:
         """The rows are in no order until they are merged."""
-        return cls(names, articles, np.full(len(names), kind, np.uint16), np.zeros(len(names), np.uint16))
+        return cls(names, articles, np.full(len(names), kind, np.uint16), *np.zeros((2, len(names)), np.uint16))
 
     @classmethod
     def merged(cls, *parts: Candidates) -> Candidates:
@@ -39,14 +40,17 @@ class Candidates:
         firsts = np.flatnonzero(np.diff(pairs[order], prepend=-1))
         kinds = np.bitwise_or.reduceat(np.concatenate([part.kinds for part in parts])[order], firsts)
         anchors = np.maximum.reduceat(np.concatenate([part.anchors for part in parts])[order], firsts)
+        stem_anchors = np.maximum.reduceat(np.concatenate([part.stem_anchors for part in parts])[order], firsts)
         pairs = pairs[order[firsts]]
-        return cls(pairs >> 32, pairs & 0xFFFFFFFF, kinds, anchors)
+        return cls(pairs >> 32, pairs & 0xFFFFFFFF, kinds, anchors, stem_anchors)
 
     def __len__(self) -> int:
         return len(self.names)
 
     def take(self, rows: Integers | NDArray[np.bool_]) -> Candidates:
-        return Candidates(self.names[rows], self.articles[rows], self.kinds[rows], self.anchors[rows])
+        return Candidates(
+            self.names[rows], self.articles[rows], self.kinds[rows], self.anchors[rows], self.stem_anchors[rows]
+        )
 
     @cached_property
     def offsets(self) -> Offsets:
@@ -79,7 +83,7 @@ class Candidates:
 
 
 def listed_candidates(pool: Pool) -> Candidates:
-    """Return the senses that the index has for each name and for its singular, and those of longer names."""
+    """Return the senses that the index has for each name and for its singular or stem, and those of longer names."""
     names, records = pool.index.names, pool.mentions.names
     parts = []
     plurals = np.flatnonzero(records["head_key"] != records["key"])
@@ -87,9 +91,18 @@ def listed_candidates(pool: Pool) -> Candidates:
         found = names.table.find(records[key][asked])
         senses = names.senses(found[found >= 0])
         owners = asked[found >= 0][row_of_each(senses.offsets)]
-        part = Candidates(owners, senses.articles.astype(np.int64), senses.kinds | np.uint16(kind), senses.anchors)
+        anchors, is_stem = (senses.anchors, np.zeros_like(senses.anchors)), kind and pool.mentions.words.are_heads_stems
+        part = Candidates(
+            owners, senses.articles.astype(np.int64), senses.kinds | np.uint16(kind), *anchors[:: -1 if is_stem else 1]
+        )
         parts.append(part.take((senses.kinds & (NAMING | Kind.LAST_WORD) > 0) | (senses.anchors > 0)) if kind else part)
     every = Candidates.merged(*parts, _of_longer_names(pool, parts[0]))
+    if pool.mentions.words.are_heads_stems:
+        # A name as it stands also has its own stem.
+        is_exact = np.isin(
+            every.names << 32 | every.articles, (parts[0].names << 32 | parts[0].articles)[parts[0].kinds > 0]
+        )
+        every.kinds[is_exact] &= ~np.uint16(Kind.PLURAL)
     is_abbreviated = every.kinds & (Kind.ACRONYM | Kind.INITIALS) > 0
     return _timely(pool, every.take(is_abbreviated | ~pool.mentions.are_shouted[every.names]))
 
@@ -108,7 +121,8 @@ def _timely(pool: Pool, candidates: Candidates) -> Candidates:
 def _of_longer_names(pool: Pool, listed: Candidates) -> Candidates:
     """Where posts say "Andy Carroll", both "Andy" and "Carroll" may stand for him."""
     mentions = pool.mentions
-    full = listed.take((mentions.lengths[listed.names] > 1) & (listed.kinds & (NAMING | Kind.LEAD) > 0))
+    has_words = (mentions.lengths[listed.names] > 1) & (not mentions.is_paired)
+    full = listed.take(has_words & (listed.kinds & (NAMING | Kind.LEAD) > 0))
     ends = np.concatenate([mentions.name_offsets[full.names], mentions.name_offsets[full.names + 1] - 1])
     alone = mentions.word_names[mentions.name_words[ends]]
     return Candidates.of(alone, np.tile(full.articles, 2), Kind.LONGER_NAME).take(alone >= 0)

@@ -19,7 +19,7 @@ from boun_ti.index.reader import StoredIndex
 from boun_ti.linking.everyday import everyday_of
 from boun_ti.linking.linker import Linker
 from boun_ti.linking.mentions import Mentions, Records, weighted_terms
-from boun_ti.linking.model import Floats, Integers, Model, fitted_model
+from boun_ti.linking.model import Floats, Integers, Model, fitted_model, model_name
 from boun_ti.linking.pool import Pool
 from boun_ti.linking.reading import read_words
 from boun_ti.linking.shapes import forms_of
@@ -143,7 +143,8 @@ class Links:
 
 
 def link_corpus(index: StoredIndex, corpus: Corpus, background: PathLike | None, threads: int | None) -> Links:
-    model, counted = fitted_model(), None if background is None else background_for(index.language, background)
+    model = fitted_model(model_name(index))
+    counted = None if background is None else background_for(index.language, background)
 
     def link_periods() -> Iterator[tuple[Period, Linker]]:
         with progress("Linking", len(corpus), " posts") as bar:

@@ -23,6 +23,7 @@ Records = NDArray[Any]
 # A name's context is the posts of this many of its voices.
 MOST_WITNESSES = 150
 FIRST_YEAR, LAST_YEAR = 1800, 2100
+FIRST_BYTE_OF_UNITS = 0xE0
 TAG_SHIFT, _TAG_WEIGHTS = 30, np.array([1, 0.5, 0.125], np.float32)
 
 
@@ -50,12 +51,23 @@ class Mentions:
     name_offsets: Offsets
     witnesses: NDArray[np.int64]
     witness_offsets: Offsets
+    is_paired: bool
 
     @classmethod
     def of(cls, index: StoredIndex, reading: Reading, threads: int | None) -> Mentions:
         found = _core.find_mentions(reading, index.names.table, MOST_WITNESSES, thread_count(threads))
         mentions, terms, usages, names, words, witnesses = found
-        return cls(reading.words, reading.voices, *mentions, *terms, usages, names, *words, *witnesses)
+        return cls(
+            reading.words,
+            reading.voices,
+            *mentions,
+            *terms,
+            usages,
+            names,
+            *words,
+            *witnesses,
+            index.language.is_paired,
+        )
 
     @property
     def voice_count(self) -> int:
@@ -98,11 +110,14 @@ class Mentions:
         numbers = digits @ 10 ** np.arange(YEAR_DIGITS)[::-1]
         return np.where((numbers > FIRST_YEAR) & (numbers < LAST_YEAR), numbers, np.nan)
 
-    def spell(self, names: NDArray[np.int64]) -> Strings:
-        """Return each name's words, folded, with a space between each two."""
+    def spell(self, names: NDArray[np.integer[Any]]) -> Strings:
+        """Return each name's words, folded, with a space between each two that are not units."""
         words, offsets = take_rows(self.name_words, self.name_offsets, names)
         spelt = self.words.strings.take(words)
-        gaps = np.delete(spelt.offsets, offsets)
-        return Strings(
-            np.insert(spelt.data, gaps, ord(" ")), spelt.offsets[offsets] + offsets - np.arange(len(offsets))
-        )
+        is_gap = np.ones(len(words) + 1, np.bool_)
+        if self.is_paired:
+            is_spaced = spelt.data[spelt.offsets[:-1]] < FIRST_BYTE_OF_UNITS
+            is_gap[1:-1] = is_spaced[:-1] & is_spaced[1:]
+        is_gap[offsets] = False
+        data = np.insert(spelt.data, spelt.offsets[is_gap], ord(" "))
+        return Strings(data, (spelt.offsets + np.cumsum(is_gap))[offsets])

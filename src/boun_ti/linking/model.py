@@ -13,13 +13,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from boun_ti import _core
+from boun_ti.index.reader import StoredIndex
 from boun_ti.threads import thread_count
 from boun_ti.writing import replacing
 
 Floats = NDArray[np.float32]
 Integers = NDArray[np.int64]
 
-MODEL_PATH = Path(str(files("boun_ti") / "fitted" / "model.npz"))
+FITTED = Path(str(files("boun_ti") / "fitted"))
+# English has a model of its own. Those for any other language see no count of everyday words, and the last no capital.
+ENGLISH, CASED, UNCASED = "english", "cased", "uncased"
 _EVERY_ROW: Integers = np.empty(0, np.int64)
 
 
@@ -96,9 +99,13 @@ class Forest:
 Model = Mapping[str, Forest]
 
 
+def model_name(index: StoredIndex) -> str:
+    return ENGLISH if index.language.code == "en" else CASED if index.names.has_telling_capitals else UNCASED
+
+
 @cache
-def fitted_model() -> Model:
-    return load_model(MODEL_PATH)
+def fitted_model(name: str = ENGLISH) -> Model:
+    return load_model(FITTED / f"{name}.npz")
 
 
 def load_model(path: Path) -> Model:

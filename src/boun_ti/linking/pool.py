@@ -45,12 +45,21 @@ class Pool:
         return self._posts.sums(posts, offsets, self.threads, idf=self.index.idf, without=self.terms_of(names))
 
     def terms_of(self, names: Places) -> SparseRows:
+        if self.index.language.is_paired:
+            return self._pairs_of(names)
         words, offsets = take_rows(self.mentions.name_words, self.mentions.name_offsets, names)
         return self.word_terms(words, offsets)
 
     def word_terms(self, words: NDArray[np.uint32], offsets: NDArray[np.int64] | None = None) -> SparseRows:
         terms = self.mentions.words.terms[words]
         return SparseRows.ones(self.index.names.heads_of(terms), offsets).where(terms != NO_WORD)
+
+    def _pairs_of(self, names: Places) -> SparseRows:
+        from boun_ti.text.tokenizer import tokenize
+
+        tokens = tokenize(self.mentions.spell(names), self.index.language)
+        terms = self.index.term_ids(tokens.vocabulary)[tokens.ids]
+        return SparseRows.ones(terms.astype(np.uint32), tokens.offsets).where(terms >= 0)
 
     @cached_property
     def _posts(self) -> SparseRows:

@@ -8,9 +8,10 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.index.names.table import Keys
+from boun_ti.index.names.table import Keys, stem_hashes
 from boun_ti.index.reader import StoredIndex
 from boun_ti.linking.foreign import rarity_traits
+from boun_ti.linking.pairs import Pairs
 from boun_ti.linking.shapes import NO_WORD, Trait
 from boun_ti.linking.spelling import Dictionary, common_words, idf_in_tags, split_tags, unstretched
 from boun_ti.text.languages import Language, listed_languages
@@ -30,6 +31,7 @@ YEAR_DIGITS = 4
 LONGEST_INITIALS = 4
 # A shorter piece of a tag names nothing unless the posts also use it alone: there is no ton in #Caxton.
 SHORTEST_PIECE = 4
+_NO_BONDS = np.empty(0, np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,26 +42,30 @@ class Words:
     ids: NDArray[np.int64]  # in the index, or -1
     terms: NDArray[np.uint32]  # the same, with NO_WORD for those that say nothing of a subject
     hashes: Keys
-    head_hashes: Keys  # of their singulars
+    head_hashes: Keys  # of their singulars, or of their stems
     traits: NDArray[np.uint8]
+    are_heads_stems: bool
 
     @classmethod
     def of(cls, index: StoredIndex, vocabulary: Vocabulary, wholes: int) -> Words:
         """The words after the first `wholes` occur only as pieces of tags."""
-        strings, singulars = vocabulary.strings, index.names.singulars
+        strings = vocabulary.strings
         ids, hashes, lengths = index.vocabulary.find(strings), hash_strings(strings), np.diff(strings.offsets)
-        common = np.flatnonzero((ids >= 0) & (ids < len(singulars)))
-        head_hashes = hashes.copy()
-        head_hashes[common] = hash_strings(index.vocabulary.strings.take(singulars[ids[common]]))
+        if index.language.is_inflected:
+            head_hashes = stem_hashes(strings, index.language)
+        else:
+            head_hashes, singulars = hashes.copy(), index.names.singulars
+            common = np.flatnonzero((ids >= 0) & (ids < len(singulars)))
+            head_hashes[common] = hash_strings(index.vocabulary.strings.take(singulars[ids[common]]))
         is_number = strings.are_numbers()
-        is_no_name, is_year = is_number | (lengths < 2), is_number & (lengths == YEAR_DIGITS)
+        is_no_name, is_year = is_number | (strings.letters() < 2), is_number & (lengths == YEAR_DIGITS)
         is_no_name[wholes:] |= lengths[wholes:] < SHORTEST_PIECE
         traits = np.append(is_no_name * np.uint8(Trait.NO_NAME) | is_year * np.uint8(Trait.YEAR), np.uint8(0))
         traits[:-1] |= rarity_traits(index.names.term_facts(ids)["rate"])
-        function_words, their_traits = _function_words(index.language)
+        function_words, their_traits = _function_words(index.language, index.language.function_words)
         traits[vocabulary.find(function_words)] |= their_traits
         terms = np.where((ids < 0) | (is_no_name & ~is_year), NO_WORD, ids).astype(np.uint32)
-        return cls(strings, ids, terms, hashes, head_hashes, traits[:-1])
+        return cls(strings, ids, terms, hashes, head_hashes, traits[:-1], index.language.is_inflected)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,9 +82,13 @@ class Reading:
     spellings: NDArray[np.uint32]
     spelling_offsets: Offsets
     words: Words
+    terms: NDArray[np.uint32]  # beside `spellings`, as `Words.terms`
+    bonds: NDArray[np.float32]  # beside them too, where terms are pairs
 
 
 def read_words(index: StoredIndex, posts: Tokens, voices: NDArray[np.int64], threads: int | None) -> Reading:
+    from boun_ti.text.tokenizer import tokenize
+
     skipped = posts.repost_marks()
     is_read = np.ones(len(posts.ids), np.bool_)
     is_read[spans_of(posts.offsets[:-1], skipped)[0]] = False
@@ -90,7 +100,14 @@ def read_words(index: StoredIndex, posts: Tokens, voices: NDArray[np.int64], thr
     wholes = vocabulary.add(_respelt(index, typed, ways))
     tags, whole_count = np.flatnonzero(ways == TAG), len(vocabulary)
     piece_counts, pieces = np.zeros(len(variants), np.int64), np.empty(0, np.uint32)
-    if len(tags):
+    if len(tags) and index.language.is_paired:
+        in_pairs = tokenize(vocabulary.strings.take(wholes[tags]), index.language, vocabulary)
+        is_split = np.diff(in_pairs.offsets) > 1
+        piece_counts[tags], pieces = (
+            np.diff(in_pairs.offsets) * is_split,
+            in_pairs.ids[is_split[row_of_each(in_pairs.offsets)]],
+        )
+    elif len(tags):
         is_word = (ways == PLAIN) | (np.diff(typed.offsets) <= LONGEST_INITIALS)
         uses = np.bincount(wholes, np.bincount(tokens, minlength=len(ways)) * is_word)
         dictionaries = [_own_words(index, vocabulary.strings, uses, len(posts)), common_words(index)]
@@ -99,15 +116,19 @@ def read_words(index: StoredIndex, posts: Tokens, voices: NDArray[np.int64], thr
         piece_counts[tags] = np.diff(bounds) * is_split
         pieces = vocabulary.add(spelt)[is_split[row_of_each(bounds)]]
     spellings = np.insert(pieces, offsets_of(piece_counts)[:-1], wholes)
-    offsets = posts.offsets - offsets_of(skipped)
+    offsets, spelling_offsets = posts.offsets - offsets_of(skipped), offsets_of(piece_counts + 1)
+    if not index.language.is_paired:
+        words = Words.of(index, vocabulary, whole_count)
+        return Reading(
+            tokens, flags, offsets, voices, spellings, spelling_offsets, words, words.terms[spellings], _NO_BONDS
+        )
+    is_whole_tag = np.zeros(len(spellings), np.bool_)
+    is_whole_tag[spelling_offsets[:-1][piece_counts > 0]] = True
+    pairs = Pairs.of(index, vocabulary.strings.take(spellings), is_whole_tag)
+    words = Words.of(index, pairs.units, len(pairs.units))
+    terms = np.where(pairs.terms >= 0, pairs.terms, np.where(pairs.are_pairs, NO_WORD, words.terms[pairs.first_units]))
     return Reading(
-        tokens,
-        flags,
-        offsets,
-        voices,
-        spellings,
-        offsets_of(piece_counts + 1),
-        Words.of(index, vocabulary, whole_count),
+        tokens, flags, offsets, voices, pairs.first_units, spelling_offsets, words, terms.astype(np.uint32), pairs.bonds
     )
 
 
@@ -131,7 +152,7 @@ def _own_words(index: StoredIndex, words: Strings, uses: NDArray[np.number], pos
 
 
 @cache
-def _function_words(own: Language) -> tuple[Strings, NDArray[np.uint8]]:
+def _function_words(own: Language, _learnt: frozenset[str]) -> tuple[Strings, NDArray[np.uint8]]:
     others = {own.fold(word) for other in listed_languages() if other != own for word in other.stop_words}
     words = sorted(others | own.stop_words)
     traits = [
@@ -139,4 +160,4 @@ def _function_words(own: Language) -> tuple[Strings, NDArray[np.uint8]]:
         for word in words
     ]
     # A language with no list of its own cannot be told from the others.
-    return Strings.of(words), np.array(traits, np.uint8) & np.uint8(255 if len(own.stop_words) > 1 else Trait.STOP_WORD)
+    return Strings.of(words), np.array(traits, np.uint8) & np.uint8(255 if own.is_listed else Trait.STOP_WORD)

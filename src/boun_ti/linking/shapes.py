@@ -34,6 +34,8 @@ class Setting(IntFlag):
     FOLLOWS = 256  # its neighbour in that name or run comes before it
     BROKEN = 512  # it runs across punctuation
     IN_FOREIGN_POST = 1024
+    AFTER_BREAK = 1 << 14
+    BEFORE_BREAK = 1 << 15
 
 
 class Trait(IntFlag):
@@ -50,6 +52,10 @@ class Trait(IntFlag):
 
 def forms_of(shapes: NDArray[np.uint16]) -> NDArray[np.uint16]:
     return shapes & np.uint16(7)
+
+
+def cuts_of(shapes: NDArray[np.uint16]) -> NDArray[np.uint16]:
+    return shapes >> np.uint16(11) & np.uint16(7)
 
 
 def cases_of(shapes: NDArray[np.uint16]) -> NDArray[np.uint16]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.linking.mentions import Mentions
+from boun_ti.linking.mentions import FIRST_BYTE_OF_UNITS, Mentions
 from boun_ti.linking.model import Floats, Integers
 from boun_ti.linking.shapes import Form, Setting, forms_of
 
@@ -37,6 +37,8 @@ def find_unknown_names(
     # What is mostly linked has an article, though some of its usages fell short.
     pooled[(pooled < LEAST_CONFIDENCE) | (2 * np.bincount(names, voices * is_linked, count) > mentions.name_voices)] = 0
     pooled[(mentions.lengths == 1) & (endings < LEAST_ENDINGS)] = 0
+    if mentions.is_paired:  # Only capitals tell where a name that the index lacks begins and ends.
+        pooled[mentions.spell(np.arange(count)).cut(0, np.ones(count, np.int64)).data >= FIRST_BYTE_OF_UNITS] = 0
 
     full = np.flatnonzero((pooled > 0) & (mentions.lengths == 2))
     full = full[np.argsort(mentions.name_voices[full], kind="stable")]

@@ -40,6 +40,7 @@ TURKIC = {"tr", "az", "crh", "gag"}
 CHINESE = {"gan", "lzh", "wuu", "yue", "zh"}
 # Korean has spaces, but none before a particle or within a compound.
 WITHOUT_SPACES = CHINESE | {"bo", "dz", "ja", "km", "ko", "lo", "mnw", "my", "shn", "th"}
+SHORTEST_STEM = 4
 SAME_LANGUAGE = {"simple": "en", "nb": "no", "nn": "no"}
 
 
@@ -47,17 +48,27 @@ SAME_LANGUAGE = {"simple": "en", "nb": "no", "nn": "no"}
 class Language:
     code: str
     whole_words: bool = False  # as format 1 of indexes and backgrounds has Korean
-    # For a language with no list, as its index found them.
+    # As an index found them, for a language with no list or no stemmer.
     function_words: frozenset[str] = field(default=frozenset(), compare=False)
+    endings: tuple[str, ...] = field(default=(), compare=False)
 
     @classmethod
-    def stored(cls, code: str, is_paired: bool, function_words: frozenset[str] = frozenset()) -> "Language":
-        return cls(code, code in WITHOUT_SPACES and not is_paired, function_words)
+    def stored(cls, code: str, is_paired: bool) -> "Language":
+        return cls(code, code in WITHOUT_SPACES and not is_paired)
 
     @property
     def is_paired(self) -> bool:
         """Whether its script is cut into characters, each of which is a term together with the next."""
         return self.code in WITHOUT_SPACES and not self.whole_words
+
+    @property
+    def is_inflected(self) -> bool:
+        """Whether any word of a name may change its ending. English names take only a plural."""
+        return self.code != "en" and not self.is_paired
+
+    @property
+    def has_stemmer(self) -> bool:
+        return self._stemmer() is not None
 
     @property
     def is_listed(self) -> bool:
@@ -90,15 +101,31 @@ class Language:
         optional = OPTIONAL_MARKS.get(self.code, frozenset())
         return "".join(character for character in folded if character not in optional)
 
+    def in_other_scripts(self, title: str) -> list[str]:
+        """Return a Chinese title as the mainland, Taiwan and Hong Kong write it."""
+        ways = ["tw2s", "hk2s", "s2tw", "s2hk", "s2t"] if self.code in CHINESE else []
+        return [_converter(scripts).convert(title) for scripts in ways]
+
     def stem(self, terms: list[str]) -> list[str]:
-        """Return each term's Snowball stem, or the term itself in a language that has no stemmer."""
+        """Return each term's Snowball stem, or else the term without up to two of the wiki's endings."""
+        spelt = [term if term.isascii() else spell(term) for term in terms]
+        if stemmer := self._stemmer():
+            return stemmer.stemWords(spelt)
+        if not self.endings:
+            return terms
+        import polars as pl
+
+        pattern = rf"^(\D{{{SHORTEST_STEM},}}?)(?:{'|'.join(map(pl.escape_regex, self.endings))}){{1,2}}$"
+        return pl.Series(spelt, dtype=pl.String).str.replace(pattern, "$1").to_list()
+
+    def _stemmer(self) -> Any:
+        """A new one each time, since no two threads may share one."""
         import Stemmer
 
         try:
-            stemmer = Stemmer.Stemmer(self.code, 0)
+            return Stemmer.Stemmer(self.code, 0)
         except KeyError:
-            return terms
-        return stemmer.stemWords([term if term.isascii() else spell(term) for term in terms])
+            return None
 
 
 def spell(term: str) -> str:
@@ -124,15 +151,14 @@ def listed_languages() -> list[Language]:
 @cache
 def _simplified(character: str) -> str:
     """One at a time, so that a character folds alike in every word."""
-    taiwan, hong_kong = _simplifiers()
-    return hong_kong.convert(taiwan.convert(character))
+    return _converter("hk2s").convert(_converter("tw2s").convert(character))
 
 
 @cache
-def _simplifiers() -> tuple[Any, Any]:
+def _converter(scripts: str) -> Any:
     from opencc import OpenCC
 
-    return OpenCC("tw2s"), OpenCC("hk2s")
+    return OpenCC(scripts)
 
 
 @cache

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.text.ragged import Offsets, offsets_of, take_rows
+from boun_ti.text.ragged import Offsets, offsets_of, spans_of, take_rows
 
 if TYPE_CHECKING:
     import polars as pl
@@ -75,6 +75,16 @@ class Strings:
     def are_numbers(self) -> NDArray[np.bool_]:
         """Mark the strings that hold nothing but the digits 0 to 9."""
         return np.diff(offsets_of(self.data - ord("0") > 9)[self.offsets]) == 0
+
+    def letters(self) -> NDArray[np.int64]:
+        """Return each string's number of characters. A Chinese one says as much as three of an alphabet."""
+        weights = (self.data & 0xC0 != 0x80) + 2 * (self.data - np.uint8(0xE4) <= 0xE9 - 0xE4)
+        return np.diff(offsets_of(weights)[self.offsets])
+
+    def cut(self, starts: NDArray[np.int64] | int, lengths: NDArray[np.int64]) -> Strings:
+        """Return some bytes of each string."""
+        places, offsets = spans_of(self.offsets[:-1] + starts, lengths)
+        return Strings(self.data[places], offsets)
 
     def slice(self, start: int, stop: int) -> Strings:
         offsets = self.offsets[start : stop + 1]

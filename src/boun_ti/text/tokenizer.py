@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from boun_ti.text.characters import CODE_POINTS, MOST_GROWTH, PAGE_SHIFT, characters_of, entities
 from boun_ti.text.jit import read_only
 from boun_ti.text.languages import CHINESE, Language
-from boun_ti.text.ragged import spans_of
 from boun_ti.text.scanner import CLOSED_TOPICS, NO_TOPICS, PAIRED, WHOLE_TOPICS, pair_up, scan
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokens import STOP, Tokens
@@ -46,8 +45,7 @@ def words_of(terms: Strings, language: Language) -> Strings:
     pairs = np.flatnonzero((np.diff(units.offsets) == 2) & (terms.data.take(terms.offsets[:-1], mode="clip") > 127))
     lengths = np.diff(terms.offsets)
     lengths[pairs] = np.diff(units.vocabulary.strings.offsets)[units.ids[units.offsets[pairs]]]
-    places, offsets = spans_of(terms.offsets[:-1], lengths)
-    return Strings(terms.data[places], offsets)
+    return terms.cut(0, lengths)
 
 
 def _most_tokens(texts: Strings) -> int:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -54,6 +54,7 @@ class Site:
         reading: dict[str, Any] = {
             "pairs": self.language.is_paired,
             "function_words": sorted(self.language.function_words),
+            "endings": list(self.language.endings),
         }
         reading["marks"] = {name: value for name, value in self.marks._asdict().items() if value}
         del fields["marks"]
@@ -63,8 +64,12 @@ class Site:
     def from_json(cls, fields: dict[str, Any]) -> Site:
         namespaces = tuple((number, name) for number, name in fields["namespaces"])
         fields = dict(fields)
-        reading = fields.pop("pairs", False), frozenset(fields.pop("function_words", ()))
-        typed: dict[str, Any] = {"language": Language.stored(fields["language"], *reading), "namespaces": namespaces}
+        language = replace(
+            Language.stored(fields["language"], fields.pop("pairs", False)),
+            function_words=frozenset(fields.pop("function_words", ())),
+            endings=tuple(fields.pop("endings", ())),
+        )
+        typed: dict[str, Any] = {"language": language, "namespaces": namespaces}
         typed["marks"] = Marks(**fields.get("marks", {}))
         # Release 0.1.0 stored Wikipedia's address for sources that name no site, where a click gives a title away.
         host = re.match(r"https://([\w-]+)\.wikipedia\.org/", fields["article_path"])

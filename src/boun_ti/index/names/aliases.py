@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from boun_ti.index.names.source import Source
 from boun_ti.index.names.table import Keys, Kind
-from boun_ti.text.ragged import Offsets, offsets_of, places_in_rows, positions_of, row_maxima, row_of_each, spans_of
+from boun_ti.text.ragged import Offsets, offsets_of, places_in_rows, row_maxima, row_of_each, spans_of
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokens import AFTER_BREAK, CAPITAL, STOP, Tokens
 from boun_ti.text.vocabulary import hash_strings
@@ -55,15 +55,29 @@ class Headings:
 
 
 def title_aliases(source: Source, headings: Headings) -> Iterator[Aliases]:
-    words, articles = headings.words, headings.articles
-    hashes = hash_strings(words.vocabulary.strings)[words.ids]
-    cut = np.flatnonzero(headings.titles.str.contains(", ", literal=True).to_numpy())
-    places, offsets = positions_of(words.offsets, cut)
-    yield Aliases(hashes[places], offsets, articles[cut], Kind.SHORT_TITLE)
+    for hashes in source.spellings:
+        for starts, lengths, rows, kind in _title_parts(source, headings):
+            places, offsets = spans_of(starts.ravel(), lengths.ravel())
+            yield Aliases(
+                hashes[headings.terms[places]], offsets[:: starts.shape[1]].copy(), headings.articles[rows], kind
+            )
 
-    is_word = (words.flags & STOP == 0) & (headings.terms >= 0) & ~source.is_wordless[headings.terms]
-    kept, bounds = np.flatnonzero(is_word), offsets_of(is_word)[words.offsets]
-    first, last, lengths = bounds[:-1], bounds[1:] - 1, np.diff(words.offsets)
+
+def _title_parts(source: Source, headings: Headings) -> Iterator[tuple[Integers, Integers, Integers, Kind]]:
+    """Yield rows of one or two stretches of tokens, and each row's title. A run of units counts as one word."""
+    tokens, terms = headings.words, headings.terms
+    cut = np.flatnonzero(headings.titles.str.contains(", ", literal=True).to_numpy())
+    yield tokens.offsets[cut, None], np.diff(tokens.offsets)[cut, None], cut, Kind.SHORT_TITLE
+
+    is_first = ~np.roll(source.is_pair[terms], 1)
+    edges, lengths = np.append(np.flatnonzero(is_first), len(terms)), np.diff(offsets_of(is_first)[tokens.offsets])
+    is_word = is_first & (tokens.flags & STOP == 0) & (terms >= 0) & ~source.is_wordless[terms]
+    starts, sizes, bounds = (
+        np.flatnonzero(is_word),
+        np.diff(edges)[is_word[is_first]],
+        offsets_of(is_word)[tokens.offsets],
+    )
+    first, last = bounds[:-1], bounds[1:] - 1
     for kind, picks in (
         (Kind.FIRST_WORD, [first]),
         (Kind.LAST_WORD, [last]),
@@ -72,8 +86,13 @@ def title_aliases(source: Source, headings: Headings) -> Iterator[Aliases]:
         (Kind.TWO_WORDS, [first, last]),
     ):
         rows = np.flatnonzero((np.diff(bounds) >= len(picks)) & (lengths > len(picks)))
-        chosen = kept[np.column_stack(picks)[rows].ravel()]
-        yield Aliases(hashes[chosen], np.arange(len(rows) + 1) * len(picks), articles[rows], kind)
+        chosen = np.column_stack(picks)[rows]
+        yield starts[chosen], sizes[chosen], rows, kind
+    # The last unit or two of a run are often a word such as "city" or "company".
+    runs = np.flatnonzero((np.diff(bounds) == 1) & (lengths == 1))
+    for dropped in 1, 2:
+        rows = runs[sizes[first[runs]] >= dropped + 2]
+        yield starts[first[rows], None], sizes[first[rows], None] - dropped, rows, Kind.FIRST_WORD
 
 
 def initials(headings: Headings) -> Aliases:

@@ -55,7 +55,7 @@ class Uses:
 
 def count_uses(source: Source, table: NameKeys, workers: Workers) -> Uses:
     # A stored length leaves out stop words, which are about a third of a text.
-    lengths = source.lengths * 1.5
+    lengths = source.lengths * (1.5 if source.language.is_listed else 1)
     articles = np.arange(0, source.articles, int(lengths.sum()) // USUAL_TOKENS + 1)
     steps = np.split(articles, np.flatnonzero(np.diff(np.cumsum(lengths[articles]) // TOKENS_A_STEP)) + 1)
     listed = min(len(source.vocabulary), LISTED_TERMS)
@@ -63,7 +63,7 @@ def count_uses(source: Source, table: NameKeys, workers: Workers) -> Uses:
     for term_uses, phrase_uses in workers.map(partial(_uses_in, source, table, listed), steps):
         terms += term_uses
         phrases.append(phrase_uses)
-    tokens = int(terms.sum())
+    tokens = int(source.lengths[articles].sum() if source.language.is_paired else terms.sum())
     terms[-8:] = 0
     used, counts = np.unique(np.concatenate(phrases), return_counts=True)
     names, places = np.unique(used >> 1, return_inverse=True)
@@ -81,6 +81,11 @@ def _uses_in(source: Source, table: NameKeys, listed: int, articles: Integers) -
     # AFTER_BREAK and CAPITAL are the bits 16 and 8.
     manner = flags >> 2 & 6 | (np.roll(flags, -1) & (AFTER_BREAK | STOP) > 0)
     terms = np.bincount(np.minimum(tokens.ids, listed) << 3 | manner, minlength=8 * (listed + 1))
+    if source.language.is_paired:
+        # A pair is also a use of its first unit.
+        pairs = np.flatnonzero(source.is_pair[tokens.ids])
+        units = np.minimum(source.word_ids[tokens.ids[pairs]], listed)
+        terms += np.bincount(units << 3 | manner[pairs], minlength=len(terms))
     starts, lengths, names = _core.match_names(table, tokens, source.hashes)
     return terms, names << 1 | (flags[starts] & flags[starts + lengths - 1] & CAPITAL > 0)
 
@@ -97,10 +102,16 @@ def opening_facts(source: Source, headings: Headings) -> Facts:
     years, offsets = source.years[openings.ids[dated]].astype(np.float32), np.searchsorted(dated, openings.offsets)
     early = np.where(dated - openings.offsets[row_of_each(offsets)] < DATES_TOKENS, years, np.nan)
     born, died = -row_maxima(-early, offsets, np.nan), row_maxima(early, offsets, np.nan)
-    title_year = headings.titles.str.extract(r"\b(?:born |b\. )?(\d{4})\b", 0).cast(pl.Float32, strict=False).to_numpy()
+    title_year = (
+        headings.titles.str.extract(r"(?-u:\b)(?:born |b\. )?([0-9]{4})(?-u:\b)", 0)
+        .cast(pl.Float32, strict=False)
+        .to_numpy()
+    )
+    letters = "A-Za-z0-9" if source.language.code == "en" else r"\w"
+    ornate = f"^[^ ,(]*[^{letters} ,()'’–-]"
     return {
         "proper": _are_proper(source, headings),
-        "ornate": headings.titles.str.contains(r"^[^ ,(]*[^A-Za-z0-9 ,()'’–-]").to_numpy().astype(np.float32),
+        "ornate": headings.titles.str.contains(ornate).to_numpy().astype(np.float32),
         "words": np.diff(headings.words.offsets).astype(np.float32),
         "title_year": np.where((title_year >= FIRST_YEAR) & (title_year <= LAST_YEAR), title_year, np.nan),
         "first_year": -row_maxima(-years, offsets, np.nan),

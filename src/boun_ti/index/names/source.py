@@ -7,13 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boun_ti.index.arrays import load_array
-from boun_ti.index.lexicon import Lexicon
+from boun_ti.index.lexicon import Lexicon, longest_name
 from boun_ti.index.links import Links
-from boun_ti.index.names.table import Keys
+from boun_ti.index.names.table import Keys, stem_hashes
 from boun_ti.index.passages import Passages
 from boun_ti.index.terms import StoredTerms
 from boun_ti.index.titles import Titles
 from boun_ti.text.strings import Strings
+from boun_ti.text.tokenizer import words_of
 from boun_ti.text.vocabulary import hash_strings
 from boun_ti.wikipedia.site import Site
 
@@ -25,16 +26,36 @@ class Source:
 
     def __init__(self, folder: Path, site: Site, counts: dict[str, int]) -> None:
         self.language, self.articles, self.stop_words = site.language, counts["articles"], counts["stop_words"]
-        self.terms = StoredTerms(folder, self.stop_words)
+        self.terms = StoredTerms(folder, self.stop_words, self.language)
         self.vocabulary = self.terms.vocabulary
         self.titles, self.links = Titles(folder, site), Links(folder, self.articles)
         self.passages = Passages(folder, self.terms, self.articles)
         self.lexicon = Lexicon(folder, self.terms, self.articles)
         self.lengths = load_array(folder, "lengths", np.uint32, self.articles)
+        self.longest_name = longest_name(self.language)
+
+    @cached_property
+    def words(self) -> Strings:
+        """What each term stands for in a name."""
+        return words_of(self.vocabulary.strings, self.language)
 
     @cached_property
     def hashes(self) -> Keys:
-        return hash_strings(self.vocabulary.strings)
+        return hash_strings(self.words)
+
+    @cached_property
+    def spellings(self) -> list[Keys]:
+        """The hashes that names are listed under: those of their words, and of their stems where they inflect."""
+        return [self.hashes, stem_hashes(self.words, self.language)] if self.language.is_inflected else [self.hashes]
+
+    @cached_property
+    def word_ids(self) -> NDArray[np.uint32]:
+        """The term that each of `words` is, or else one past all terms."""
+        return self.vocabulary.find(self.words).astype(np.uint32)
+
+    @cached_property
+    def is_pair(self) -> NDArray[np.bool_]:
+        return np.diff(self.words.offsets) < np.diff(self.vocabulary.strings.offsets)
 
     @cached_property
     def is_wordless(self) -> NDArray[np.bool_]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import IntFlag
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ from boun_ti import _core
 from boun_ti.index import lexicon
 from boun_ti.index.arrays import Scalar, array_path, damaged, load_array
 from boun_ti.index.columns import Rows, checked_ids, checked_positions, load_offsets
+from boun_ti.text.languages import Language
 from boun_ti.text.ragged import Offsets
 from boun_ti.text.strings import Strings
 from boun_ti.text.vocabulary import hash_strings
@@ -22,7 +24,7 @@ Keys = NDArray[np.uint64]
 Facts = dict[str, NDArray[np.float32]]
 
 # The model is fitted to these arrays, so any change in what they mean needs a new number.
-NAMES = "names-1"
+NAMES = "names-2"
 
 # Each is a column of half floats, with NaN for what is not known. A rate is log(1 + uses in USUAL_TOKENS tokens).
 USUAL_TOKENS = 1 << 24
@@ -32,6 +34,7 @@ ARTICLE_FACTS = (
     "fame",
     "size",
     "in_links",
+    "link_share",
     "proper",
     "ornate",
     "words",
@@ -41,6 +44,10 @@ ARTICLE_FACTS = (
     "born",
     "died",
 )
+FEW_LINKS = 0.3  # added to each count
+FEWEST_LINKS = 1000  # in a wiki whose link rates are known
+# Of a wiki's commonest terms, about a fifth are names. Nouns are over half.
+TERMS_FOR_CAPITALS, FEWEST_CAPITALS, MOST_CAPITALS = 2000, 0.03, 0.4
 
 
 class Kind(IntFlag):
@@ -60,7 +67,7 @@ class Kind(IntFlag):
     ROOT = 1 << 11  # it differs only in its ending: "racist" for Racism
     INITIALS = 1 << 12
     # The linker learns the rest from the posts.
-    PLURAL = 1 << 13
+    PLURAL = 1 << 13  # or, outside English, any other form
     LONGER_NAME = 1 << 14  # they also use a longer name that holds this one
     RESPELT = 1 << 15
 
@@ -111,6 +118,13 @@ class Names:
         years = self.article_facts(np.arange(0, self._article_count, self._article_count // 2048 + 1))["last_year"]
         return float(np.nanquantile(years, 0.9)) if np.isfinite(years).any() else np.nan
 
+    @cached_property
+    def has_telling_capitals(self) -> bool:
+        """Whether a capital marks a name. Some scripts have none, and German gives one to every noun."""
+        facts = self.term_facts(np.arange(min(len(self._terms) - 1, TERMS_FOR_CAPITALS)))
+        shares = facts["capitals"][~np.isnan(facts["capitals"])]
+        return bool(len(shares)) and bool(FEWEST_CAPITALS < np.mean(shares > 0.75) < MOST_CAPITALS)
+
     def heads_of(self, terms: NDArray[np.uint32]) -> NDArray[np.uint32]:
         return np.where(terms < len(self.heads), self.heads.take(terms, mode="clip"), terms)
 
@@ -143,6 +157,19 @@ def _facts(table: NDArray[np.float16], rows: Rows, columns: tuple[str, ...]) -> 
 def phrase_keys(hashes: Keys, offsets: Offsets) -> Keys:
     """Return the key of each row of words' hashes, or 0 for a row of none."""
     return np.append(np.uint64(0), _core.running_keys(hashes, offsets))[offsets[1:] * (np.diff(offsets) > 0)]
+
+
+def against_usual_links(links: NDArray[Any], uses: NDArray[Any], all_links: int) -> NDArray[Any]:
+    """Return the logarithm of some links over those that any word with these uses in USUAL_TOKENS would have."""
+    if all_links < FEWEST_LINKS:
+        return np.full(len(links), np.nan)
+    return np.log((links + FEW_LINKS) / (uses * (all_links / USUAL_TOKENS) + FEW_LINKS / 10))
+
+
+def stem_hashes(words: Strings, language: Language) -> Keys:
+    """No word has a stem's hash. A stem may have one of its own: Turkish "depremler" gives "deprem", then "depre"."""
+    stems = language.stem(words.tolist())
+    return ~hash_strings(Strings.of(language.stem(stems) if language.has_stemmer else stems))
 
 
 def word_keys(words: Strings) -> Keys:

@@ -28,6 +28,7 @@ from boun_ti.index.names.table import (
     Keys,
     Kind,
     NameKeys,
+    against_usual_links,
     phrase_keys,
 )
 from boun_ti.index.sorting import starts_of_runs
@@ -79,32 +80,35 @@ def _gather(source: Source, facts: NDArray[np.float16], workers: Workers) -> Ite
         for name, values in opening_facts(source, headings).items():
             _column(facts, name)[articles] = values
         aliases = *title_aliases(source, headings), *lead_aliases(source, headings)
-        return _run([*aliases, initials(headings), signed_aliases(source, headings)])
+        return _run(source, [*aliases, initials(headings), signed_aliases(source, headings)])
 
     with progress("Finding names", source.articles, " articles") as bar:
         for run in workers.map(of_articles, _steps(source.articles, ARTICLES_A_STEP)):
             yield run
             bar.update(min(ARTICLES_A_STEP, source.articles))
-    yield from workers.map(lambda some: _run([_listed(source, some)]), _steps(len(source.lexicon), PHRASES_A_STEP))
-    yield _run(inflected_aliases(source))
+    yield from workers.map(
+        lambda some: _run(source, _listed(source, some)), _steps(len(source.lexicon), PHRASES_A_STEP)
+    )
+    if not source.language.is_paired:
+        yield _run(source, inflected_aliases(source))
 
 
-def _listed(source: Source, phrases: NDArray[np.int64]) -> Aliases:
+def _listed(source: Source, phrases: NDArray[np.int64]) -> list[Aliases]:
     """Return the senses that the lexicon has for some of its phrases."""
     words, senses = source.lexicon.tokens(phrases), source.lexicon.senses(phrases)
     terms, offsets = take_rows(words.ids, words.offsets, row_of_each(senses.offsets))
     articles, kinds = senses.articles.astype(np.int64), senses.kinds.astype(np.int64)
-    return Aliases(source.hashes[terms], offsets, articles, kinds, senses.counts)
+    return [Aliases(hashes[terms], offsets, articles, kinds, senses.counts) for hashes in source.spellings]
 
 
-def _run(all_aliases: Iterable[Aliases]) -> tuple[Run, Keys, Keys]:
+def _run(source: Source, all_aliases: Iterable[Aliases]) -> tuple[Run, Keys, Keys]:
     """Return senses in order of key, the keys of the names of several words, and the keys that begin those."""
     parts, phrases, beginnings = [], [], []
     for aliases in all_aliases:
         lengths, senses = np.diff(aliases.offsets), np.empty(len(aliases.articles), _SENSE)
         senses["key"], senses["article"] = phrase_keys(aliases.hashes, aliases.offsets), aliases.articles
         senses["kinds"], senses["anchors"] = aliases.kinds, np.minimum(aliases.anchors, np.iinfo(np.uint16).max)
-        parts.append(senses[(lengths > 0) & (lengths <= _core.LONGEST_NAME)])
+        parts.append(senses[(lengths > 0) & (lengths <= source.longest_name)])
         phrases.append(senses["key"][lengths > 1])
         beginnings.append(
             np.delete(_core.running_keys(aliases.hashes, aliases.offsets), aliases.offsets[1:][lengths > 0] - 1)
@@ -130,7 +134,7 @@ def _add_standing(
 ) -> None:
     """Note how well known each article is, on scales that do not depend on the size of the wiki."""
 
-    def spelt_out(phrases: NDArray[np.int64]) -> tuple[NDArray[np.uint32], NDArray[np.float64], NDArray[np.float32]]:
+    def spelt_out(phrases: NDArray[np.int64]) -> tuple[NDArray[Any], ...]:
         """Share each phrase's uses among the articles that it is the title of, mostly to one with no qualifier."""
         words, senses = source.lexicon.tokens(phrases), source.lexicon.senses(phrases)
         used = uses.phrase_facts(table.find(phrase_keys(source.hashes[words.ids], words.offsets)))
@@ -147,11 +151,15 @@ def _add_standing(
         # A common word that redirects to a name is seldom used for it.
         shares *= np.where(senses.kinds & Kind.TITLE, 1, np.where(is_word[owners], 0.1, 1))
         titled = np.where(senses.kinds & Kind.TITLE, capitals, np.nan)
-        return senses.articles, np.expm1(used["rate"])[owners] * fitting * shares, titled
+        uses_of_sense, linking = np.expm1(used["rate"])[owners], row_sums(senses.counts, senses.offsets)[owners]
+        linkable = uses_of_sense * np.where(linking > 0, senses.counts / np.maximum(linking, 1), shares)
+        return senses.articles, uses_of_sense * fitting * shares, titled, linkable
 
     mentions, capitals = np.zeros(source.articles), np.full(source.articles, np.nan, np.float32)
-    for articles, counts, titled in workers.map(spelt_out, _steps(len(source.lexicon), PHRASES_A_STEP)):
+    chances_to_link = np.zeros(source.articles)
+    for articles, counts, titled, linkable in workers.map(spelt_out, _steps(len(source.lexicon), PHRASES_A_STEP)):
         np.add.at(mentions, articles, counts)
+        np.add.at(chances_to_link, articles, linkable)
         np.fmax.at(capitals, articles, titled)
     _column(facts, "fame")[:] = np.log1p(mentions)
     # Where nothing tells, the title has a qualifier, as names mostly do.
@@ -160,6 +168,7 @@ def _add_standing(
     _column(facts, "size")[:] = np.searchsorted(np.sort(source.lengths), source.lengths) / source.articles
     if (degrees := source.links.in_degrees(np.arange(source.articles))).any():
         _column(facts, "in_links")[:] = np.log1p(degrees / max(degrees.mean(), 1))
+        _column(facts, "link_share")[:] = against_usual_links(degrees, chances_to_link, int(degrees.sum()))
 
 
 def _merge(runs: list[Run], fame: NDArray[np.float16]) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:

@@ -7,14 +7,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from boun_ti.index.names.table import Facts
-from boun_ti.linking.model import Floats, Integers, Signals, falling, rising, signal
+from boun_ti.linking.model import Floats, Signals, falling, rising, signal
 from boun_ti.linking.pool import Pool
-from boun_ti.linking.shapes import NO_WORD, Case, Form, Setting, Trait, cases_of, forms_of
+from boun_ti.linking.shapes import NO_WORD, Case, Form, Setting, Trait, cases_of, cuts_of, forms_of
 from boun_ti.text.ragged import row_maxima, row_sums
 
 # A share of few posts is taken as if these many more had been read, and had not had the name.
 UNSEEN_VOICES = 200
 RARELY = 0.25
+LETTERS_A_WORD = 9
 
 
 class NameSignals(Signals):
@@ -32,15 +33,23 @@ class NameSignals(Signals):
 
     @signal
     def words(self) -> ArrayLike:
-        return self._mentions.lengths
+        return -(-self.letters // LETTERS_A_WORD) if self._mentions.is_paired else self._mentions.lengths
 
     @signal
     def letters(self) -> ArrayLike:
-        return self._over_words(np.diff(self._mentions.words.strings.offsets))
+        return self._over_words(self._mentions.words.strings.letters())
 
     @falling
     def stop_words(self) -> ArrayLike:
         return self._over_words(self._mentions.words.traits & Trait.STOP_WORD) / self._mentions.lengths
+
+    @signal
+    def numbers(self) -> ArrayLike:
+        return self._over_words(self._mentions.words.strings.are_numbers())
+
+    @falling
+    def usual_cut(self) -> ArrayLike:
+        return self._count(cuts_of(self._shapes)) / self._all_usages if self._mentions.is_paired else self._unknown
 
     @signal
     def capitals(self) -> ArrayLike:
@@ -130,6 +139,10 @@ class NameSignals(Signals):
         return self._pool.index.names.term_facts(self._mentions.words.ids)
 
     @cached_property
+    def _unknown(self) -> Floats:
+        return np.full(len(self._mentions.names), np.nan, np.float32)
+
+    @cached_property
     def _frequency(self) -> Floats:
         return np.log((self._mentions.name_voices - np.float32(0.5)) / (self._mentions.voice_count + UNSEEN_VOICES))
 
@@ -145,8 +158,7 @@ class NameSignals(Signals):
     @cached_property
     def _everyday(self) -> tuple[Floats, Floats]:
         if self._pool.everyday is None:
-            unknown = np.full(len(self._mentions.names), np.nan, np.float32)
-            return unknown, unknown
+            return self._unknown, self._unknown
         rates, capitals = self._pool.everyday.look_up(self._mentions.names["key"])
         return np.where(self._mentions.are_shouted, self._pool.everyday.least_rate, rates), self._unless_shouted(
             capitals
@@ -164,13 +176,13 @@ class NameSignals(Signals):
     def _all_usages(self) -> NDArray[np.float64]:
         return self._count(np.True_)
 
-    def _count(self, is_counted: NDArray[np.bool_] | np.bool_) -> NDArray[Any]:
+    def _count(self, is_counted: NDArray[Any] | np.bool_) -> NDArray[Any]:
         return np.bincount(self._mentions.usage_names, self._usage_voices * is_counted, len(self._mentions.names))
 
     def _share(self, is_counted: NDArray[np.bool_]) -> NDArray[np.float64]:
         return self._count(is_counted) / self._all_usages
 
-    def _over_words(self, values: Integers | NDArray[np.uint8]) -> NDArray[np.float64]:
+    def _over_words(self, values: NDArray[Any]) -> NDArray[np.float64]:
         return row_sums(values[self._mentions.name_words], self._mentions.name_offsets)
 
     def _least(self, values: Floats) -> Floats:
@@ -217,6 +229,19 @@ class UsageSignals(Signals):
     @falling
     def is_broken(self) -> ArrayLike:
         return self._shapes & Setting.BROKEN > 0
+
+    @signal
+    def after_break(self) -> ArrayLike:
+        return self._shapes & Setting.AFTER_BREAK > 0
+
+    @signal
+    def before_break(self) -> ArrayLike:
+        return self._shapes & Setting.BEFORE_BREAK > 0
+
+    @falling
+    def cut(self) -> ArrayLike:
+        """In a script without spaces, how likely it is to be cut out of other words."""
+        return cuts_of(self._shapes)
 
     @falling
     def in_foreign_post(self) -> ArrayLike:

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from boun_ti.index.names.table import NAMING, Facts, Kind
+from boun_ti.index.names.table import NAMING, Facts, Kind, against_usual_links
 from boun_ti.linking.candidates import Candidates
 from boun_ti.linking.model import Floats, Signals, falling, rising, signal
 from boun_ti.linking.pool import Pool
@@ -31,6 +31,11 @@ class ArticleSignals(Signals):
     @rising
     def in_links(self) -> ArrayLike:
         return self._facts["in_links"]
+
+    @rising
+    def link_share(self) -> ArrayLike:
+        """How often the wiki links it where it uses one of its names."""
+        return self._facts["link_share"]
 
     @signal
     def proper(self) -> ArrayLike:
@@ -74,7 +79,7 @@ class SenseSignals(Signals):
     def __init__(self, pool: Pool, names: NameSignals, candidates: Candidates) -> None:
         self._mentions, self._names, self._candidates = pool.mentions, names, candidates
         distinct, self.article_places = candidates.numbered_articles
-        stored = pool.index.names
+        stored, self._links = pool.index.names, pool.index.manifest.counts["links"]
         self.articles = ArticleSignals(stored.article_facts(distinct), pool.year, stored.latest_year)
 
     @rising
@@ -132,6 +137,43 @@ class SenseSignals(Signals):
         links = self._candidates.summed(anchors)
         return np.where(links > 0, anchors / (links + 1), np.nan)
 
+    @rising
+    def stem_anchors(self) -> ArrayLike:
+        return np.log1p(self._any_anchors)
+
+    @rising
+    def stem_commonness(self) -> ArrayLike:
+        links = self._candidates.summed(self._any_anchors)
+        return np.where(links > 0, self._any_anchors / (links + 1), np.nan)
+
+    @rising
+    def link_rate(self) -> ArrayLike:
+        """How often the name is a link to this article, against how often the wiki links any word."""
+        return self._against_usual(self._candidates.anchors)
+
+    @rising
+    def stem_link_rate(self) -> ArrayLike:
+        return self._against_usual(self._any_anchors)
+
+    @rising
+    def name_link_rate(self) -> ArrayLike:
+        return self._against_usual(self._candidates.summed(self._candidates.anchors.astype(np.float32)))
+
+    @signal
+    def link_rate_if_none(self) -> ArrayLike:
+        """The lower it is, the more it tells that the name is never a link."""
+        return self._against_usual(np.zeros(len(self._candidates), np.float32))
+
+    @rising
+    def links_to_fame(self) -> ArrayLike:
+        return (self.articles.in_links - self.articles.fame)[self.article_places]
+
+    @falling
+    def has_exact_rival(self) -> ArrayLike:
+        """It is named only in another form, and this form names another article."""
+        is_exact = (self._is(NAMING) & ~self._is(Kind.PLURAL)) | (self._candidates.anchors > 0)
+        return self._candidates.best(is_exact.astype(np.float32)) - is_exact
+
     @falling
     def fame_lag(self) -> ArrayLike:
         return self._lag(self.articles.fame)
@@ -172,6 +214,10 @@ class SenseSignals(Signals):
         return self.spelt_out - self._candidates.best_rival(self.spelt_out)
 
     @cached_property
+    def _any_anchors(self) -> Floats:
+        return np.maximum(self._candidates.anchors, self._candidates.stem_anchors).astype(np.float32)
+
+    @cached_property
     def _voices(self) -> Floats:
         return self._mentions.name_voices[self._candidates.names]
 
@@ -180,6 +226,10 @@ class SenseSignals(Signals):
         is_long = (self._mentions.lengths[self._candidates.names] > 1) & self._is(NAMING | Kind.LEAD)
         own = self._voices * is_long
         return np.bincount(self.article_places, own)[self.article_places] - own
+
+    def _against_usual(self, links: NDArray[np.number]) -> ArrayLike:
+        uses = np.expm1(np.nan_to_num(self._names.wiki_rate))[self._candidates.names]
+        return against_usual_links(links, uses, self._links)
 
     def _is(self, kinds: Kind) -> NDArray[np.bool_]:
         return self._candidates.kinds & np.uint16(kinds) > 0

@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from boun_ti.linking.model import MODEL_PATH, Floats, Forest, Integers, Model, SignalTable, load_model
+from boun_ti.linking.model import FITTED, Floats, Forest, Integers, Model, SignalTable, load_model
 from boun_ti.posts.batch import NO_TIME
 from boun_ti.progress import progress
 from boun_ti.stories.grouping.groups import NO_GROUP, Graph, Groups, MemberSignals, PairSignals
@@ -17,7 +17,7 @@ from boun_ti.stories.grouping.moments import find_events, weigh_bursts, with_mom
 from boun_ti.stories.grouping.spaces import MeaningSpace, joined, pairs_of, steps
 from boun_ti.stories.grouping.weighing import Weighed
 
-STORIES_MODEL_PATH = MODEL_PATH.with_name("stories.npz")
+STORIES_MODEL_PATH = FITTED / "stories.npz"
 
 # A search reads this many of a term's postings on each side of its own time, so no step compares all pairs.
 MESSAGE_REACH, GROUP_REACH = 16, 32

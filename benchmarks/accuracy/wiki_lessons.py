@@ -1,0 +1,72 @@
+"""What a wiki's own links teach: how names inflect, where they end without spaces, and which are worth a link."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.accuracy.hidden_links import HiddenWiki, Link
+from benchmarks.accuracy.lessons import Lesson
+from benchmarks.accuracy.teaching import Integers, Labels, Teacher
+from boun_ti.index.reader import StoredIndex
+from boun_ti.linking.candidates import Candidates
+from boun_ti.linking.links import Period
+from boun_ti.linking.signals.names import NameSignals
+
+# The parts of each wiki that are learnt from. Gan is the smaller.
+LEARNT = {"Veps": (1, 2, 3), "Gan": range(1, 10)}
+# With no links to go by, a name is right wherever the wiki links it this often.
+LEAST_LINK_RATE = 0.05
+
+
+class WikiTeacher(Teacher):
+    """No article links to itself, so its mentions of its own title are left open."""
+
+    # Editors link a title once in an article, and many not at all, so half of what they leave plain is right too.
+    doubt = 0.5
+
+    def __init__(self, wiki: HiddenWiki, links: list[Link], period: Period) -> None:
+        super().__init__("", period, NameSignals(period.pool))
+        own = self.index.find_titles(wiki.index.titles.tolist()).tolist()
+        self._sources = [own[source] for source in wiki.sources.tolist()]
+        self._anchors: dict[tuple[int, int], set[str]] = defaultdict(set)
+        for sentence, anchor, target in links:
+            self._anchors[sentence, own[target]].add(anchor)
+
+    def senses(self, candidates: Candidates) -> Labels:
+        return self._shares(candidates, candidates.names, self._name_posts)
+
+    def links(self, candidates: Candidates, usages: Integers) -> Labels:
+        return self._shares(candidates, usages, self._usage_posts)
+
+    def presumed(self, candidates: Candidates) -> Labels:
+        return np.full(len(candidates), np.nan)
+
+    def _shares(self, candidates: Candidates, owners: Integers, posts: dict[int, list[int]]) -> Labels:
+        shares, spellings = np.full(len(candidates), np.nan), [spelling.replace(" ", "") for spelling in self.spellings]
+        for row, (name, article) in enumerate(
+            zip(candidates.names.tolist(), candidates.articles.tolist(), strict=True)
+        ):
+            verdicts = [self._verdict(post, spellings[name], article) for post in posts[owners[row]]]
+            if verdicts := [verdict for verdict in verdicts if verdict is not None]:
+                shares[row] = sum(verdicts) / len(verdicts)
+        return shares
+
+    def _verdict(self, sentence: int, name: str, article: int) -> bool | None:
+        return None if article == self._sources[sentence] else name in self._anchors.get((sentence, article), ())
+
+
+def wiki_lessons(data: Path, folder: Path) -> Iterator[Lesson]:
+    for name, parts in LEARNT.items():
+        for part in parts:
+            wiki = HiddenWiki(data, name, part, folder)
+            yield _lesson(name, wiki, wiki.index, wiki.links)
+            if part in parts[: len(parts) // 2]:
+                usual = wiki.commonest_senses([LEAST_LINK_RATE])[0]
+                yield _lesson(f"{name}, no links", wiki, wiki.without_links(), wiki.links + usual)
+
+
+def _lesson(kind: str, wiki: HiddenWiki, index: StoredIndex, links: list[Link]) -> Lesson:
+    period = Period.of(index, wiki.corpus, np.arange(len(wiki.corpus)))
+    return Lesson(kind, -1, wiki.corpus, [WikiTeacher(wiki, links, period)])

@@ -1,0 +1,105 @@
+"""Made-up wikis in scripts without spaces, and in languages whose names inflect."""
+
+import json
+
+import pytest
+
+import boun_ti
+from boun_ti.linking.model import CASED, UNCASED, model_name
+
+WIKIS = {
+    "zh": {
+        "敘利亞": "敘利亞是西亞的一個國家，首都是大馬士革。敘利亞長期發生內戰。",
+        "深圳市": "深圳市是廣東的一座城市，靠近香港。深圳有很多科技公司。",
+        "鞭炮": "鞭炮是春節時燃放的爆竹，聲音很響。鞭炮用火藥製成。",
+        "熊貓": "熊貓是生活在四川的動物，主要吃竹子。熊貓是黑白色的。",
+    },
+    "ja": {
+        "東京タワー": "東京タワーは港区にある電波塔である。東京タワーの展望台から夜景が見える。",
+        "ラーメン": "ラーメンは麺とスープの料理である。ラーメンには醤油や味噌の味がある。",
+        "地震": "地震は地面が揺れる現象である。大きな地震は津波を起こす。",
+    },
+    "ko": {
+        "서울": "서울은 대한민국의 수도이다. 서울에는 한강이 흐른다.",
+        "김치": "김치는 배추를 절여 만든 음식이다. 김치는 맵다.",
+        "지진": "지진은 땅이 흔들리는 현상이다. 지진이 나면 건물이 무너진다.",
+    },
+    "th": {
+        "เชียงใหม่": "เชียงใหม่เป็นเมืองในภาคเหนือ เชียงใหม่มีภูเขาและวัดมากมาย",
+        "ฟุตบอล": "ฟุตบอลเป็นกีฬาที่ผู้เล่นเตะลูกบอลเข้าประตู ฟุตบอลมีสองทีม",
+        "แผ่นดินไหว": "แผ่นดินไหวคือการสั่นสะเทือนของพื้นโลก แผ่นดินไหวทำให้อาคารพัง",
+    },
+    "ru": {
+        "Нижний Новгород": "Нижний Новгород стоит там, где Ока впадает в Волгу. Это город, как Казань и Самара.",
+        "Байкал": "Байкал это самое глубокое озеро, и оно в Сибири. Зимой Байкал покрыт льдом.",
+        "Хоккей": "Хоккей это игра на льду. В хоккей играют клюшкой и шайбой.",
+    },
+    "tr": {
+        "Deprem": "Deprem yer kabuğunun sarsılmasıdır. Büyük deprem binaları yıkar.",
+        "Van Gölü": "Van Gölü, Türkiye içindeki en büyük göldür. Van Gölü suyu tuzludur.",
+        "Futbol": "Futbol topla oynanan bir spordur. İki takım futbol maçı yapar.",
+    },
+}
+
+
+@pytest.fixture(scope="module")
+def indexes(tmp_path_factory):
+    folder, built = tmp_path_factory.mktemp("languages"), {}
+    for code, articles in WIKIS.items():
+        rows = (json.dumps({"title": title, "text": text}) for title, text in articles.items())
+        (folder / f"{code}.jsonl").write_text("\n".join(rows), "utf-8")
+        built[code] = boun_ti.build_index(folder / f"{code}.jsonl", folder / code, language=code)
+    return built
+
+
+@pytest.mark.parametrize(
+    ("code", "title", "posts", "mentions"),
+    [
+        (
+            "zh",
+            "敘利亞",
+            ["叙利亚的内战还没有结束", "希望敘利亞早日和平", "#叙利亚#又有空袭"],
+            ["叙利亚", "敘利亞", "#叙利亚"],
+        ),
+        ("zh", "鞭炮", ["过春节就要放鞭炮", "楼下的鞭炮声音太响了"], ["鞭炮", "鞭炮"]),
+        ("ja", "ラーメン", ["今日は味噌ラーメンを食べた", "ﾗｰﾒﾝのスープがうまい"], ["ラーメン", "ﾗｰﾒﾝ"]),
+        ("ja", "地震", ["また地震で揺れた", "大きい地震だった。津波に注意"], ["地震", "地震"]),
+        ("ko", "서울", ["서울에서 한강을 봤다", "내일 서울로 간다"], ["서울", "서울"]),
+        ("th", "เชียงใหม่", ["ไปเที่ยวเชียงใหม่ดูภูเขา", "วัดที่เชียงใหม่สวยมาก"], ["เชียงใหม่", "เชียงใหม่"]),
+        (
+            "ru",
+            "Нижний Новгород",
+            ["Живу в Нижнем Новгороде, наш город на Волге", "Еду из Нижнего Новгорода домой"],
+            ["Нижнем Новгороде", "Нижнего Новгорода"],
+        ),
+        ("tr", "Deprem", ["Depremde binaları yıkıldı", "Büyük depremler korkutuyor"], ["Depremde", "depremler"]),
+    ],
+)
+def test_posts_find_their_article_in_any_form_of_its_name(indexes, code, title, posts, mentions):
+    links = indexes[code].links(posts).query("title == @title")
+    assert links["mention"].tolist() == mentions
+    assert [posts[row][start:end] for row, start, end in links[["row", "start", "end"]].to_numpy()] == mentions
+    assert indexes[code].topics(posts)[0].title == title
+
+
+def test_the_cosine_finds_a_title_in_the_other_chinese_script(indexes):
+    assert indexes["zh"].topics(["熊猫在吃竹子"], method="cosine")[0].title == "熊貓"
+
+
+def test_a_title_may_be_typed_in_the_other_chinese_script(indexes):
+    assert indexes["zh"].search("叙利亚")["title"][0] == "敘利亞"
+    assert indexes["zh"].timeline(["叙利亚的内战", "叙利亚首都大马士革"]).shares(["叙利亚"])["share"].tolist() == [1]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("die Stadt liegt an einem Fluss und hat eine Kirche mit hohem Turm sowie eine alte Brücke", UNCASED),
+        ("die stadt liegt an einem fluss bei Ulm und hat eine kirche mit hohem turm sowie eine alte brücke", CASED),
+        ("die stadt liegt an einem fluss", UNCASED),
+    ],
+)
+def test_capitals_count_only_where_the_wiki_keeps_them_for_names(tmp_path, text, expected):
+    (tmp_path / "wiki.jsonl").write_text(json.dumps({"title": "Stadt", "text": f"{text} {text} {text}"}))
+    index = boun_ti.build_index(tmp_path / "wiki.jsonl", tmp_path / "wiki", language="de")
+    assert model_name(index.stored) == expected

@@ -1,0 +1,46 @@
+"""Made-up wikis whose articles each name five others."""
+
+import random
+from itertools import product
+
+import pytest
+
+from boun_ti import Index
+from tests.index.wikis import RIVER, Page, index_of
+
+NAMES = ["".join(letters).title() for letters in product("bdgkp", "aio", "lmr", "aio", "tvz", ["en", "is"])]
+
+
+def wiki(folder, anchor_of):
+    draw, pages = random.Random(0), []
+    for title in NAMES:
+        links = [(target, anchor_of(title, target)) for target in draw.sample(sorted(set(NAMES) - {title}), 5)]
+        text = " ".join(f"The road from the town of {title} leads on to {anchor} by the river." for _, anchor in links)
+        pages.append(Page(title, text, links=tuple(links)))
+    return Index(index_of(pages, folder, len(pages)))
+
+
+def test_links_that_spell_out_their_titles_are_found_again(tmp_path):
+    facts = wiki(tmp_path / "wiki", lambda _, target: target).info()
+    assert facts["hidden_links"] == 5 * (len(NAMES) // 10)
+    assert facts["link_precision"] > 0.9 and facts["link_recall"] > 0.8
+
+
+def test_a_hidden_link_cannot_vouch_for_itself(tmp_path):
+    index = wiki(tmp_path / "wiki", lambda title, target: f"Q{title}x{target}"[::-1].title())
+    assert index.info()["link_recall"] == 0
+    first = index.stored.passages.tokens([0]).terms(0)[10].title()
+    assert index.links([f"The road leads on to {first} by the river."])["title"].notna().any()
+
+
+def test_a_wiki_of_few_links_gives_no_figures(tmp_path):
+    facts = Index(index_of(RIVER, tmp_path / "wiki")).info()
+    assert (facts["hidden_links"], facts["link_precision"], facts["link_recall"]) == (0, None, None)
+
+
+@pytest.mark.parametrize("name", ["vep", "gan"])
+def test_the_command_measures_a_real_wiki(shared, command, tmp_path, name):
+    (dump,) = (shared / "wikipedia" / "languages").glob(f"{name}wiki-*")
+    assert "links hidden" in command("index", dump, "--out", tmp_path / "wiki")[2]
+    facts = dict(line.split(None, 1) for line in command("info", tmp_path / "wiki")[1].splitlines())
+    assert float(facts["link_precision"]) > 0.5 and float(facts["link_recall"]) > 0.5
