@@ -127,7 +127,7 @@ def _of_round(teacher: Teacher, round: Round, weight: float, random: np.random.G
 
 
 def _are_left_to_editors(signals: SignalTable) -> np.ndarray:
-    """Where a wiki has links, they tell what is worth one, unless the posts use the name far more than the wiki does."""
+    """A wiki's links tell what is worth one, unless the posts use the name far more than the wiki does."""
     keyness, link_rate = (signals.values(name, np.arange(signals.rows)) for name in ("wiki_keyness", "link_rate"))
     return (keyness < KEY) & ~np.isnan(link_rate)
 
