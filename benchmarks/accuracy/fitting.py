@@ -48,7 +48,7 @@ SETTINGS = {
 }
 # How much a lesson of each kind counts, for links and for rows.
 LINK_WEIGHTS = {"event": 0.5, "event, plain": 0.25, "few posts": 0.5, "people": 0.7, "set": 0.15, "chatter": 0.2}
-LINK_WEIGHTS |= {"Veps": 1.5, "Gan": 2, "Veps, no links": 0.1, "Gan, no links": 0.6}
+LINK_WEIGHTS |= {"Veps": 0.7, "Gan": 1.5, "Veps, no links": 0.1, "Gan, no links": 0.3}
 ROW_WEIGHTS = {"event": 1, "event, plain": 0.5, "few posts": 1, "set": 0.5, "chatter": 0.5}
 # What is only presumed counts for less, and this share of it stands for the rest.
 PRESUMED_WEIGHT, PRESUMED_SHARE = 0.15, 0.1
@@ -61,6 +61,8 @@ ORDER_SIGNALS = "proper", "fame", "size", "everyday_rate"
 _OF_ENGLISH = {"everyday_rate", "everyday_capitals", "keyness", "set_keyness", "chattiness", "title_words"}
 _OF_CAPITALS = {"capitals", "all_capitals", "wiki_capitals", "neighbour_capitals", "case", "proper", "within_runs"}
 _OF_CAPITALS |= {"in_run", "case_mismatch", "wiki_case_mismatch", "is_in_lead", "is_acronym"}
+# What ends a phrase is told by the function words after it, which need spaces.
+_OF_CAPITALS |= {"wiki_endings"}
 UNSEEN = {ENGLISH: set(), CASED: _OF_ENGLISH, UNCASED: _OF_ENGLISH | _OF_CAPITALS}
 
 
@@ -117,6 +119,7 @@ def _of_round(teacher: Teacher, round: Round, weight: float, random: np.random.G
     if teacher.index.language.code == UNKNOWN_LANGUAGE:
         weights[_are_left_to_editors(round.signals)] = 0
     if teacher.doubt:
+        weights = weight * np.minimum(voices if round.usages is None else mentions.usages["voices"][round.usages], 100.0)
         counted = 1 - teacher.doubt * (1 - np.nan_to_num(labels))
         labels, weights = labels / counted, weights * counted
     is_open = np.isnan(labels)

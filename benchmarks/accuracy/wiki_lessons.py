@@ -14,8 +14,8 @@ from boun_ti.linking.candidates import Candidates
 from boun_ti.linking.links import Period
 from boun_ti.linking.signals.names import NameSignals
 
-# The parts of each wiki that are learnt from. Gan is the smaller.
-LEARNT = {"Veps": (1, 2, 3), "Gan": range(1, 10)}
+# The parts of each wiki that are learnt from, and those that are also learnt from as if it had no links.
+LEARNT = {"Veps": (range(1, 7), [1]), "Gan": (range(1, 10), [1, 2, 3, 4])}
 # With no links to go by, a name is right wherever the wiki links it this often.
 LEAST_LINK_RATE = 0.05
 
@@ -58,11 +58,11 @@ class WikiTeacher(Teacher):
 
 
 def wiki_lessons(data: Path, folder: Path) -> Iterator[Lesson]:
-    for name, parts in LEARNT.items():
+    for name, (parts, also_bare) in LEARNT.items():
         for part in parts:
             wiki = HiddenWiki(data, name, part, folder)
             yield _lesson(name, wiki, wiki.index, wiki.links)
-            if part in parts[: len(parts) // 2]:
+            if part in also_bare:
                 usual = wiki.commonest_senses([LEAST_LINK_RATE])[0]
                 yield _lesson(f"{name}, no links", wiki, wiki.without_links(), wiki.links + usual)
 

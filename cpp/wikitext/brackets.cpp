@@ -156,7 +156,7 @@ void Cleaner::close_link() {
 
   const bool is_article = space == 0 && !is_translation;
   words_ = !label.empty() ? label : is_article ? target : target.substr(colon + 1);
-  const std::size_t trail_end = skip(source_, at_, is_lower);  // the s of [[otter]]s
+  const std::size_t trail_end = end_of_word(source_, at_);  // the s of [[otter]]s
   words_ += source_.substr(at_, trail_end - at_);
   at_ = trail_end;
   if (is_article) add_link(target, words_);

@@ -51,6 +51,27 @@ constexpr std::size_t skip(std::string_view text, std::size_t at, Test test) {
   return at;
 }
 
+// Letters past ASCII of the scripts that put spaces between words, from Latin to Georgian.
+constexpr bool is_spaced_letter(char32_t code) {
+  constexpr char32_t ranges[][2] = {{0xDF, 0xF6},   {0xF8, 0x2AF},  {0x388, 0x556}, {0x561, 0x587},   {0x5D0, 0x5EA},
+                                    {0x621, 0x652}, {0x671, 0x6D3}, {0x900, 0x963}, {0x970, 0xDF3},   {0x10D0, 0x10FA},
+                                    {0x1E00, 0x1FBC}};
+  return std::ranges::any_of(ranges, [&](const auto& range) { return range[0] <= code && code <= range[1]; });
+}
+
+// Where the small letters from `at` on end. Outside ASCII, capitals count too.
+constexpr std::size_t end_of_word(std::string_view text, std::size_t at) {
+  const auto byte = [&](std::size_t step) { return at + step < text.size() ? text[at + step] & 0xFFu : 0u; };
+  while (true) {
+    at = skip(text, at, is_lower);
+    const std::size_t size = byte(0) >> 5 == 6 ? 2 : byte(0) >> 4 == 14 ? 3 : 0;
+    char32_t code = byte(0) & 0x7Fu >> size;
+    for (std::size_t step = 1; step < size; ++step) code = code << 6 | (byte(step) & 0x3F);
+    if (!size || at + size > text.size() || !is_spaced_letter(code)) return at;
+    at += size;
+  }
+}
+
 constexpr bool starts_in_any_case(std::string_view text, std::string_view lower) {
   return text.size() >= lower.size() &&
          std::equal(lower.begin(), lower.end(), text.begin(), [](char a, char b) { return a == to_lower(b); });

@@ -1,12 +1,15 @@
 """Made-up wikis whose articles each name five others."""
 
 import random
+from dataclasses import replace
 from itertools import product
 
 import pytest
 
-from boun_ti import Index
-from tests.index.wikis import RIVER, Page, index_of
+from boun_ti import Index, open_index
+from boun_ti.index.build import BuildOptions, build_from_shards
+from boun_ti.text.languages import language
+from tests.index.wikis import RIVER, SITE, Page, index_of, shards_of
 
 NAMES = ["".join(letters).title() for letters in product("bdgkp", "aio", "lmr", "aio", "tvz", ["en", "is"])]
 
@@ -17,7 +20,8 @@ def wiki(folder, anchor_of):
         links = [(target, anchor_of(title, target)) for target in draw.sample(sorted(set(NAMES) - {title}), 5)]
         text = " ".join(f"The road from the town of {title} leads on to {anchor} by the river." for _, anchor in links)
         pages.append(Page(title, text, links=tuple(links)))
-    return Index(index_of(pages, folder, len(pages)))
+    site = replace(SITE, language=language("qaa"))
+    return open_index(build_from_shards(site, shards_of(pages, len(pages)), folder, BuildOptions()))
 
 
 def test_links_that_spell_out_their_titles_are_found_again(tmp_path):

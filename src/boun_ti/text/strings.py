@@ -10,10 +10,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.text.ragged import Offsets, offsets_of, spans_of, take_rows
+from boun_ti.text.ragged import Offsets, offsets_of, row_sums, spans_of, take_rows
 
 if TYPE_CHECKING:
     import polars as pl
+
+# In UTF-8. A kana says as much as a letter and a half, and a Chinese character as three.
+_LETTERS_BY_FIRST_BYTE = np.repeat([1, 0, 1, 1.5, 3, 1], [0x80, 0x40, 0x23, 1, 6, 0x16])
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,10 +79,13 @@ class Strings:
         """Mark the strings that hold nothing but the digits 0 to 9."""
         return np.diff(offsets_of(self.data - ord("0") > 9)[self.offsets]) == 0
 
-    def letters(self) -> NDArray[np.int64]:
-        """Return each string's number of characters. A Chinese one says as much as three of an alphabet."""
-        weights = (self.data & 0xC0 != 0x80) + 2 * (self.data - np.uint8(0xE4) <= 0xE9 - 0xE4)
-        return np.diff(offsets_of(weights)[self.offsets])
+    def letters(self) -> NDArray[np.float64]:
+        """Return each string's length in letters of an alphabet."""
+        weights = _LETTERS_BY_FIRST_BYTE[self.data]
+        if weights.max(initial=0) > 1:
+            # The marks that voice a kana are U+3099 and U+309A.
+            weights[:-2] *= (self.data[:-2] != 0xE3) | (self.data[1:-1] != 0x82) | (self.data[2:] - np.uint8(0x99) > 1)
+        return row_sums(weights, self.offsets)
 
     def cut(self, starts: NDArray[np.int64] | int, lengths: NDArray[np.int64]) -> Strings:
         """Return some bytes of each string."""

@@ -84,15 +84,17 @@ def _title_parts(source: Source, headings: Headings) -> Iterator[tuple[Integers,
         (Kind.TWO_WORDS, [first, first + 1]),
         (Kind.TWO_WORDS, [last - 1, last]),
         (Kind.TWO_WORDS, [first, last]),
+        # Many wikis put the surname first.
+        *[(Kind.TWO_WORDS, [first + 1, first])] * (source.language.code != "en"),
     ):
-        rows = np.flatnonzero((np.diff(bounds) >= len(picks)) & (lengths > len(picks)))
+        rows = np.flatnonzero((np.diff(bounds) >= len(picks)) & ((lengths > len(picks)) | (picks[0] > picks[-1])))
         chosen = np.column_stack(picks)[rows]
         yield starts[chosen], sizes[chosen], rows, kind
     # The last unit or two of a run are often a word such as "city" or "company".
     runs = np.flatnonzero((np.diff(bounds) == 1) & (lengths == 1))
     for dropped in 1, 2:
         rows = runs[sizes[first[runs]] >= dropped + 2]
-        yield starts[first[rows], None], sizes[first[rows], None] - dropped, rows, Kind.FIRST_WORD
+        yield starts[first[rows], None], sizes[first[rows], None] - dropped, rows, Kind.ROOT
 
 
 def initials(headings: Headings) -> Aliases:

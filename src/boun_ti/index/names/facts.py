@@ -107,7 +107,7 @@ def opening_facts(source: Source, headings: Headings) -> Facts:
         .cast(pl.Float32, strict=False)
         .to_numpy()
     )
-    letters = "A-Za-z0-9" if source.language.code == "en" else r"\w"
+    letters = "A-Za-z0-9" if source.language.code == "en" else r"\w·•・＝"
     ornate = f"^[^ ,(]*[^{letters} ,()'’–-]"
     return {
         "proper": _are_proper(source, headings),

@@ -47,7 +47,7 @@ ARTICLE_FACTS = (
 FEW_LINKS = 0.3  # added to each count
 FEWEST_LINKS = 1000  # in a wiki whose link rates are known
 # Of a wiki's commonest terms, about a fifth are names. Nouns are over half.
-TERMS_FOR_CAPITALS, FEWEST_CAPITALS, MOST_CAPITALS = 2000, 0.03, 0.4
+TERMS_FOR_CAPITALS, FEWEST_CAPITALS, MOST_CAPITALS = 2000, 0.03, 0.33
 
 
 class Kind(IntFlag):

@@ -123,6 +123,10 @@ class SenseSignals(Signals):
         return self._is(Kind.RESPELT)
 
     @falling
+    def rivals(self) -> ArrayLike:
+        return np.diff(self._candidates.offsets)[self._candidates.name_places] - 1
+
+    @falling
     def has_main_rival(self) -> ArrayLike:
         return self._candidates.best(self.is_main_sense) - self.is_main_sense
 
