@@ -18,6 +18,7 @@ from boun_ti.linking.links import Links, Period
 from boun_ti.linking.model import CASED, ENGLISH, UNCASED, Forest, Model, SignalTable
 from boun_ti.linking.shapes import Form, forms_of
 from boun_ti.linking.signals.names import NameSignals
+from boun_ti.linking.signals.posts import PostSignals
 from boun_ti.linking.tally import Tally
 from boun_ti.topics.exclusion import Exclusion
 from boun_ti.topics.ranking.candidates import find_candidates
@@ -63,7 +64,11 @@ _OF_CAPITALS = {"capitals", "all_capitals", "wiki_capitals", "neighbour_capitals
 _OF_CAPITALS |= {"in_run", "case_mismatch", "wiki_case_mismatch", "is_in_lead", "is_acronym"}
 # What ends a phrase is told by the function words after it, which need spaces.
 _OF_CAPITALS |= {"wiki_endings"}
-UNSEEN = {ENGLISH: set(), CASED: _OF_ENGLISH, UNCASED: _OF_ENGLISH | _OF_CAPITALS}
+# These serve other languages, and would only cost English time.
+_OF_OTHERS = {"numbers", "usual_cut", "cut", "after_break", "before_break", "rivals", "has_exact_rival", "link_share"}
+_OF_OTHERS |= {"stem_anchors", "stem_commonness", "link_rate", "stem_link_rate", "name_link_rate", "link_rate_if_none"}
+_OF_OTHERS |= {"links_to_fame", *PostSignals.trends()}
+UNSEEN = {ENGLISH: _OF_OTHERS, CASED: _OF_ENGLISH, UNCASED: _OF_ENGLISH | _OF_CAPITALS}
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +124,9 @@ def _of_round(teacher: Teacher, round: Round, weight: float, random: np.random.G
     if teacher.index.language.code == UNKNOWN_LANGUAGE:
         weights[_are_left_to_editors(round.signals)] = 0
     if teacher.doubt:
-        weights = weight * np.minimum(voices if round.usages is None else mentions.usages["voices"][round.usages], 100.0)
+        weights = weight * np.minimum(
+            voices if round.usages is None else mentions.usages["voices"][round.usages], 100.0
+        )
         counted = 1 - teacher.doubt * (1 - np.nan_to_num(labels))
         labels, weights = labels / counted, weights * counted
     is_open = np.isnan(labels)
@@ -151,7 +158,7 @@ def _of_rows(lesson: Lesson, linkers: list[Linker], model: Model) -> Iterator[tu
     links = Links(
         index, lesson.corpus, model, zip((teacher.period for teacher in lesson.teachers), linkers, strict=True)
     )
-    tally = Tally(links, PostSets.of(lesson.corpus, [one.posts for one in lesson.sets]), None)
+    tally = Tally(links, PostSets.of(lesson.corpus, [one.posts for one in lesson.sets]), 1)
     candidates = find_candidates(tally, Exclusion([], index.language))
     signals, weight = row_signals(tally, candidates)[1], ROW_WEIGHTS[lesson.kind]
     for number, graded in enumerate(lesson.sets):

@@ -155,7 +155,9 @@ def _teachers(
     posts: Integers | None = None,
     is_plain: bool = False,
 ) -> list[Teacher]:
-    periods = [Period.of(index, corpus, own) for own in (cut_into_periods(corpus) if posts is None else [posts])]
+    periods = [
+        Period.of(index, corpus, own, threads=1) for own in (cut_into_periods(corpus) if posts is None else [posts])
+    ]
     if is_plain:
         periods = [replace(period, pool=replace(period.pool, everyday=None)) for period in periods]
     return [teacher(period, NameSignals(period.pool)) for period in periods]

@@ -23,8 +23,8 @@ LEAST_LINK_RATE = 0.05
 class WikiTeacher(Teacher):
     """No article links to itself, so its mentions of its own title are left open."""
 
-    # Editors link a title once in an article, and many not at all, so half of what they leave plain is right too.
-    doubt = 0.5
+    # Editors link a title once in an article, and many not at all, so much that they leave plain is right too.
+    doubt = 0.4
 
     def __init__(self, wiki: HiddenWiki, links: list[Link], period: Period) -> None:
         super().__init__("", period, NameSignals(period.pool))
@@ -68,5 +68,5 @@ def wiki_lessons(data: Path, folder: Path) -> Iterator[Lesson]:
 
 
 def _lesson(kind: str, wiki: HiddenWiki, index: StoredIndex, links: list[Link]) -> Lesson:
-    period = Period.of(index, wiki.corpus, np.arange(len(wiki.corpus)))
+    period = Period.of(index, wiki.corpus, np.arange(len(wiki.corpus)), threads=1)
     return Lesson(kind, -1, wiki.corpus, [WikiTeacher(wiki, links, period)])

@@ -78,6 +78,12 @@ def test_references_comments_entities_and_tags_do_not_leak(wikitext, text):
     assert (cleaned(wikitext).text, cleaned(wikitext).links) == (text, [])
 
 
+def test_an_anchor_takes_in_the_rest_of_its_word_unless_the_script_has_no_spaces():
+    text = "[[Piter]]išpäi, [[город]]ах «[[Ока]]» [[भारत]]ीय। [[中国]]人 [[Oka]]×2"
+    pages = pages_of_texts(Strings.of(["Page"]), Site(), wikitexts=Strings.of([text]))
+    assert pages.link_anchors.tolist() == ["Piterišpäi", "городах", "Ока", "भारतीय", "中国", "Oka"]
+
+
 def test_a_table_gives_each_distinct_cell_that_has_words():
     table = (
         '{| class="wikitable"\n|+ Pups\n! scope="col" | Name !! Sex\n|- align=left\n| Ada || style="x" | female || 12'

@@ -17,6 +17,7 @@ from boun_ti.linking.pool import Pool
 from boun_ti.linking.shapes import NO_WORD, Form, forms_of
 from boun_ti.linking.signals.context import CoherenceSignals, ContextSignals, NeighbourSignals
 from boun_ti.linking.signals.names import NameSignals, UsageSignals
+from boun_ti.linking.signals.posts import PostSignals
 from boun_ti.linking.signals.senses import SenseSignals
 from boun_ti.linking.unknown import find_unknown_names
 from boun_ti.text.ragged import offsets_of, positions_of, row_maxima, row_of_each
@@ -77,7 +78,8 @@ class Linker:
         rows, usages = kept[places], row_of_each(offsets)
         sources: Sources = [(signals, rows if own is None else own[rows]) for signals, own in self._context_sources]
         sources += [(CoherenceSignals(context, chances), rows), (NeighbourSignals(context, usages, rows), None)]
-        return Round(context.candidates.take(rows), SignalTable(len(rows), *sources, (self._usages, usages)), usages)
+        sources += [(self._usages, usages), (PostSignals(mentions, self.names), usages)]
+        return Round(context.candidates.take(rows), SignalTable(len(rows), *sources), usages)
 
     def naming(self, usages: Integers) -> SignalTable:
         """Return the signals of whether some usages are names, of anything."""

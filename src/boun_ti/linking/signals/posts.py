@@ -1,0 +1,56 @@
+"""What kind of post a usage stands in. Names come among other names."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from boun_ti.linking.mentions import Mentions
+from boun_ti.linking.model import Integers, Signals, signal
+from boun_ti.linking.shapes import Case, cases_of
+from boun_ti.linking.signals.names import NameSignals
+from boun_ti.text.ragged import row_of_each, row_sums
+
+
+class PostSignals(Signals):
+    """A row for each usage, with a mean over its mentions."""
+
+    def __init__(self, mentions: Mentions, names: NameSignals) -> None:
+        self._mentions, self._names = mentions, names
+
+    @signal
+    def place_in_post(self) -> ArrayLike:
+        return self._mean(self._mentions.mentions["start"])
+
+    @signal
+    def post_length(self) -> ArrayLike:
+        return self._mean(np.diff(self._mentions.offsets)[self._posts])
+
+    @signal
+    def post_capitals(self) -> ArrayLike:
+        return self._around(cases_of(self._mentions.usages["shape"]) >= Case.CAPITAL)
+
+    @signal
+    def post_wiki_rate(self) -> ArrayLike:
+        return self._around(np.nan_to_num(self._names.wiki_rate)[self._mentions.usage_names])
+
+    @signal
+    def usage_share(self) -> ArrayLike:
+        """Of the voices that use the name, the share that write it in this way."""
+        return self._mentions.usages["voices"] / self._mentions.name_voices[self._mentions.usage_names]
+
+    @cached_property
+    def _posts(self) -> Integers:
+        return row_of_each(self._mentions.offsets)
+
+    @cached_property
+    def _usages(self) -> Integers:
+        return self._mentions.mentions["usage"].astype(np.int64)
+
+    def _around(self, by_usage: NDArray[Any]) -> NDArray[np.float64]:
+        offsets = self._mentions.offsets
+        return self._mean((row_sums(by_usage[self._usages], offsets) / np.maximum(np.diff(offsets), 1))[self._posts])
+
+    def _mean(self, by_mention: NDArray[Any]) -> NDArray[np.float64]:
+        return np.bincount(self._usages, by_mention) / np.bincount(self._usages)
