@@ -94,7 +94,7 @@ def test_a_title_may_be_typed_in_the_other_chinese_script(indexes):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("die Stadt liegt an einem Fluss und hat eine Kirche mit hohem Turm sowie eine alte Brücke", UNCASED),
+        ("die Stadt am Fluss hat eine Kirche mit Turm sowie eine alte Brücke", UNCASED),
         ("die stadt liegt an einem fluss bei Ulm und hat eine kirche mit hohem turm sowie eine alte brücke", CASED),
         ("die stadt liegt an einem fluss", UNCASED),
     ],

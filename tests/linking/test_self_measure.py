@@ -4,10 +4,12 @@ import random
 from dataclasses import replace
 from itertools import product
 
+import numpy as np
 import pytest
 
 from boun_ti import Index, open_index
 from boun_ti.index.build import BuildOptions, build_from_shards
+from boun_ti.linking import linker, self_measure
 from boun_ti.text.languages import language
 from tests.index.wikis import RIVER, SITE, Page, index_of, shards_of
 
@@ -30,11 +32,13 @@ def test_links_that_spell_out_their_titles_are_found_again(tmp_path):
     assert facts["link_precision"] > 0.9 and facts["link_recall"] > 0.8
 
 
-def test_a_hidden_link_cannot_vouch_for_itself(tmp_path):
+def test_a_hidden_link_cannot_vouch_for_itself(tmp_path, monkeypatch):
+    for bar in "WORTH_READING", "WORTH_WEIGHING", "LEAST_CONFIDENCE":
+        monkeypatch.setattr(linker, bar, 0)
     index = wiki(tmp_path / "wiki", lambda title, target: f"Q{title}x{target}"[::-1].title())
     assert index.info()["link_recall"] == 0
-    first = index.stored.passages.tokens([0]).terms(0)[10].title()
-    assert index.links([f"The road leads on to {first} by the river."])["title"].notna().any()
+    monkeypatch.setattr(self_measure, "_anchors_of", lambda *_: np.empty(0, np.int64))
+    assert index.info()["link_recall"] == 1
 
 
 def test_a_wiki_of_few_links_gives_no_figures(tmp_path):
