@@ -49,13 +49,13 @@ SETTINGS = {
 }
 # How much a lesson of each kind counts, for links and for rows.
 LINK_WEIGHTS = {"event": 0.5, "event, plain": 0.25, "few posts": 0.5, "people": 0.7, "set": 0.15, "chatter": 0.2}
-LINK_WEIGHTS |= {"Veps": 0.7, "Gan": 1.5, "Veps, no links": 0.1, "Gan, no links": 0.3}
+LINK_WEIGHTS |= {"Veps": 0.8, "Gan": 2, "Veps, no links": 0.1, "Gan, no links": 0.3}
 ROW_WEIGHTS = {"event": 1, "event, plain": 0.5, "few posts": 1, "set": 0.5, "chatter": 0.5}
 # What is only presumed counts for less, and this share of it stands for the rest.
 PRESUMED_WEIGHT, PRESUMED_SHARE = 0.15, 0.1
 LIGHT_WEIGHT = 0.4
-# The keyness of a name that posts of 12 words use 20 times as often as the wiki.
-KEY = np.log(20 * 12 / USUAL_TOKENS)
+# The keyness of a name that posts of 12 words use 40 times as often as the wiki.
+KEY = np.log(40 * 12 / USUAL_TOKENS)
 # The order is learnt from few examples, so it sees only the signals that have a trend upwards, and these.
 ORDER_SIGNALS = "proper", "fame", "size", "everyday_rate"
 # The signals that each model goes without.

@@ -15,7 +15,7 @@ from boun_ti.linking.links import Period
 from boun_ti.linking.signals.names import NameSignals
 
 # The parts of each wiki that are learnt from, and those that are also learnt from as if it had no links.
-LEARNT = {"Veps": (range(1, 7), [1]), "Gan": (range(1, 10), [1, 2, 3, 4])}
+LEARNT = {"Veps": (range(1, 10), [1]), "Gan": (range(1, 10), [1, 2, 3, 4])}
 # With no links to go by, a name is right wherever the wiki links it this often.
 LEAST_LINK_RATE = 0.05
 
@@ -24,7 +24,7 @@ class WikiTeacher(Teacher):
     """No article links to itself, so its mentions of its own title are left open."""
 
     # Editors link a title once in an article, and many not at all, so much that they leave plain is right too.
-    doubt = 0.4
+    doubt = 0.35
 
     def __init__(self, wiki: HiddenWiki, links: list[Link], period: Period) -> None:
         super().__init__("", period, NameSignals(period.pool))

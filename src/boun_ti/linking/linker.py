@@ -14,7 +14,7 @@ from boun_ti.linking.candidates import Candidates, listed_candidates
 from boun_ti.linking.foreign import are_sure, in_foreign_posts
 from boun_ti.linking.model import Floats, Integers, Model, Signals, SignalTable
 from boun_ti.linking.pool import Pool
-from boun_ti.linking.shapes import NO_WORD, Form, forms_of
+from boun_ti.linking.shapes import NO_WORD, Form, Setting, forms_of
 from boun_ti.linking.signals.context import CoherenceSignals, ContextSignals, NeighbourSignals
 from boun_ti.linking.signals.names import NameSignals, UsageSignals
 from boun_ti.linking.signals.posts import PostSignals
@@ -25,6 +25,7 @@ from boun_ti.text.ragged import offsets_of, positions_of, row_maxima, row_of_eac
 # A candidate goes on to the next round if it has this chance. For a name of many voices the bar is lower.
 WORTH_READING, WORTH_WEIGHING = 0.04, 0.06
 LEAST_CONFIDENCE, SIGNED_DOUBT = 0.45, 0.02
+COMMON_RATE = 4  # about 3 in a million tokens
 
 Sources = list[tuple[Signals, Integers | None]]
 
@@ -131,6 +132,12 @@ class Linker:
         rows = np.flatnonzero(mentions.usages["year"][usages] != NO_WORD)
         titled = self.pool.index.names.article_facts(candidates.articles[rows])["title_year"]
         chances[rows] *= ~(np.abs(titled - mentions.years_of(usages[rows])) > 0)
+        # With no capitals to mark it, a song called "Together!" is the common word unless it is set apart.
+        if mentions.is_paired:
+            apart = Setting.AFTER_BREAK | Setting.BEFORE_BREAK
+            rows = np.flatnonzero(mentions.usages["shape"][usages] & apart != apart)
+            is_common = last.signals.values("wiki_rate", rows) > COMMON_RATE
+            chances[rows] *= ~(is_common & (last.signals.values("ornate", rows) > 0))
         # C# and C++ are surely names, so only the choice among their senses is open.
         rows = np.flatnonzero(mentions.are_signed[candidates.names])
         chances[rows] /= np.bincount(usages[rows], chances[rows])[usages[rows]] + SIGNED_DOUBT

@@ -52,7 +52,7 @@ class Words:
         strings = vocabulary.strings
         ids, hashes, lengths = index.vocabulary.find(strings), hash_strings(strings), np.diff(strings.offsets)
         if index.language.is_inflected:
-            head_hashes = stem_hashes(strings, index.language)
+            head_hashes = stem_hashes(strings, index.language, index.vocabulary)
         else:
             head_hashes, singulars = hashes.copy(), index.names.singulars
             common = np.flatnonzero((ids >= 0) & (ids < len(singulars)))

@@ -90,6 +90,13 @@ def _title_parts(source: Source, headings: Headings) -> Iterator[tuple[Integers,
         rows = np.flatnonzero((np.diff(bounds) >= len(picks)) & ((lengths > len(picks)) | (picks[0] > picks[-1])))
         chosen = np.column_stack(picks)[rows]
         yield starts[chosen], sizes[chosen], rows, kind
+    # A dot parts a foreign name, in scripts that have no capitals to mark it. The last part is the surname.
+    rows = np.flatnonzero(
+        headings.titles.str.contains(r"^\w+([·•・]\w{2,})+( \(.*\))?$").to_numpy()
+        & (first < last)
+        & source.language.is_paired
+    )
+    yield starts[last[rows], None], sizes[last[rows], None], rows, Kind.SHORT_TITLE
     # The last unit or two of a run are often a word such as "city" or "company".
     runs = np.flatnonzero((np.diff(bounds) == 1) & (lengths == 1))
     for dropped in 1, 2:

@@ -56,6 +56,8 @@ class Uses:
 def count_uses(source: Source, table: NameKeys, workers: Workers) -> Uses:
     # A stored length leaves out stop words, which are about a third of a text.
     lengths = source.lengths * (1.5 if source.language.is_listed else 1)
+    # Matching takes twice as long for a unit as for a word, so half as many are read.
+    lengths *= 1 + source.language.is_paired
     articles = np.arange(0, source.articles, int(lengths.sum()) // USUAL_TOKENS + 1)
     steps = np.split(articles, np.flatnonzero(np.diff(np.cumsum(lengths[articles]) // TOKENS_A_STEP)) + 1)
     listed = min(len(source.vocabulary), LISTED_TERMS)

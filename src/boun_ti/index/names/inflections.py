@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from boun_ti.index.lexicon import REDIRECT, TITLE
 from boun_ti.index.names.aliases import Aliases
 from boun_ti.index.names.source import Source
-from boun_ti.index.names.table import Kind
+from boun_ti.index.names.table import Kind, final_stems
 from boun_ti.text.languages import Language
 from boun_ti.text.ragged import row_of_each
 from boun_ti.text.strings import Strings
@@ -66,11 +66,7 @@ def _roots(words: pl.DataFrame, longest_ending: int) -> pl.DataFrame:
 
 
 def _stems(common: Vocabulary, words: NDArray[np.int64], language: Language) -> NDArray[np.int64]:
-    """A stem that is a word goes where that word does: Turkish "depremler" gives "deprem", but "deprem" "depre"."""
-    stems = language.stem(common.strings.take(words).tolist())
-    is_word = (common.find(Strings.of(stems)) >= 0).tolist()
-    roots = (root if known else stem for stem, root, known in zip(stems, language.stem(stems), is_word, strict=True))
-    return Vocabulary().add(Strings.of(roots)).astype(np.int64)
+    return Vocabulary().add(final_stems(common.strings.take(words), language, common)).astype(np.int64)
 
 
 def _singulars(common: Vocabulary, words: NDArray[np.int64], language: Language) -> NDArray[np.int64]:

@@ -46,7 +46,9 @@ class Source:
     @cached_property
     def spellings(self) -> list[Keys]:
         """The hashes that names are listed under: those of their words, and of their stems where they inflect."""
-        return [self.hashes, stem_hashes(self.words, self.language)] if self.language.is_inflected else [self.hashes]
+        if not self.language.is_inflected:
+            return [self.hashes]
+        return [self.hashes, stem_hashes(self.words, self.language, self.vocabulary)]
 
     @cached_property
     def word_ids(self) -> NDArray[np.uint32]:
@@ -61,7 +63,8 @@ class Source:
     def is_wordless(self) -> NDArray[np.bool_]:
         """Marks the terms that are one letter or begin with a digit."""
         strings = self.vocabulary.strings
-        return (np.diff(strings.offsets) < 2) | (strings.data.take(strings.offsets[:-1], mode="clip") - ord("0") < 10)
+        is_letter = self.words.letters() < 2 if self.language.is_paired else np.diff(strings.offsets) < 2
+        return (is_letter & ~self.is_pair) | (strings.data.take(strings.offsets[:-1], mode="clip") - ord("0") < 10)
 
     @cached_property
     def years(self) -> NDArray[np.uint16]:

@@ -18,7 +18,7 @@ from boun_ti.index.columns import Rows, checked_ids, checked_positions, load_off
 from boun_ti.text.languages import Language
 from boun_ti.text.ragged import Offsets
 from boun_ti.text.strings import Strings
-from boun_ti.text.vocabulary import hash_strings
+from boun_ti.text.vocabulary import Vocabulary, hash_strings
 
 Keys = NDArray[np.uint64]
 Facts = dict[str, NDArray[np.float32]]
@@ -166,10 +166,19 @@ def against_usual_links(links: NDArray[Any], uses: NDArray[Any], all_links: int)
     return np.log((links + FEW_LINKS) / (uses * (all_links / USUAL_TOKENS) + FEW_LINKS / 10))
 
 
-def stem_hashes(words: Strings, language: Language) -> Keys:
-    """No word has a stem's hash. A stem may have one of its own: Turkish "depremler" gives "deprem", then "depre"."""
+def stem_hashes(words: Strings, language: Language, terms: Vocabulary) -> Keys:
+    """No word has a stem's hash."""
+    return ~hash_strings(final_stems(words, language, terms))
+
+
+def final_stems(words: Strings, language: Language, terms: Vocabulary) -> Strings:
+    """A stem that is a word goes where that word does: Turkish "depremler" gives "deprem", but "deprem" "depre"."""
     stems = language.stem(words.tolist())
-    return ~hash_strings(Strings.of(language.stem(stems) if language.has_stemmer else stems))
+    if language.has_stemmer:
+        rows = np.flatnonzero(terms.find(Strings.of(stems)) >= 0).tolist()
+        for row, stem in zip(rows, language.stem([stems[row] for row in rows]), strict=True):
+            stems[row] = stem
+    return Strings.of(stems)
 
 
 def word_keys(words: Strings) -> Keys:
