@@ -6,6 +6,8 @@ import pytest
 
 import boun_ti
 from boun_ti.linking.model import CASED, UNCASED, model_name
+from boun_ti.text.strings import Strings
+from boun_ti.text.tokenizer import tokenize
 
 WIKIS = {
     "zh": {
@@ -84,6 +86,12 @@ def test_posts_find_their_article_in_any_form_of_its_name(indexes, code, title, 
 
 def test_the_cosine_finds_a_title_in_the_other_chinese_script(indexes):
     assert indexes["zh"].topics(["熊猫在吃竹子"], method="cosine")[0].title == "熊貓"
+
+
+def test_the_lexicon_finds_a_title_within_a_run(indexes):
+    stored = indexes["zh"].stored
+    matches = stored.lexicon.match(tokenize(Strings.of(["爱看熊猫啊"]), stored.language))
+    assert (matches.starts.tolist(), matches.lengths.tolist()) == ([2], [2])
 
 
 def test_a_title_may_be_typed_in_the_other_chinese_script(indexes):

@@ -39,6 +39,7 @@ def test_each_unit_is_a_term_with_the_next(code, text, expected):
     ("code", "first", "second"),
     [
         ("zh", "敘利亞內戰裡的衞星", "叙利亚内战里的卫星"),
+        ("zh", "為什麼以後", "为什么以后"),
         ("gan", "江西贛語", "江西赣语"),
         ("zh", "ＮＢＡ２０１６", "nba2016"),
         ("ja", "ｶﾞﾝﾀﾞﾑとｻｯｶｰ", "ガンダムとサッカー"),
@@ -64,6 +65,13 @@ def test_forms_of_one_text_give_the_same_terms(code, first, second):
 )
 def test_a_second_sign_closes_a_chinese_topic(code, text, tags):
     assert terms(text, code, HASHTAG) == tags
+
+
+def test_simplified_characters_fold_to_themselves():
+    fold = language("zh").fold
+    folded = fold("".join(map(chr, range(0x4E00, 0xA000))))
+    assert fold(folded) == folded
+    assert fold("什么著名") == "什么著名"
 
 
 def test_a_handle_ends_where_its_script_does():

@@ -75,19 +75,28 @@ class Lexicon:
     def match(self, tokens: Tokens, longest: int = 5) -> Matches:
         """Return every phrase of up to `longest` terms within a text, nested and overlapping ones included."""
         ids = self._terms.ids_of(tokens)
+        last_terms = self._first_units(tokens) if self._terms.language.is_paired else ids
         is_known, terms = ids >= 0, ids.astype(np.uint32)
-        continues = np.append(is_known, False)
+        continues = np.append(last_terms >= 0, False)
         continues[tokens.offsets] = False
         starts, found = np.flatnonzero(is_known), []
         for length in range(1, longest + 1):
-            keys = phrase_keys(terms[starts[:, None] + np.arange(length)], np.arange(len(starts) + 1) * length)
-            phrases = self._phrases.find(keys)
+            rows = terms[starts[:, None] + np.arange(length)]
+            if length > 1:
+                rows[:, -1] = last_terms[starts + length - 1]
+            phrases = self._phrases.find(phrase_keys(rows, np.arange(len(starts) + 1) * length))
             hits = np.flatnonzero(phrases >= 0)
             found.append((starts[hits], np.full(len(hits), length), phrases[hits]))
             starts = starts[continues[starts + length]]
         starts, lengths, phrases = map(np.concatenate, zip(*found, strict=True))
         order = np.argsort(starts, kind="stable")
         return Matches(starts[order], lengths[order], phrases[order])
+
+    def _first_units(self, tokens: Tokens) -> NDArray[np.int64]:
+        """A phrase ends in a unit, which in a text is paired with what follows."""
+        from boun_ti.text.tokenizer import words_of
+
+        return self._terms.vocabulary.find(words_of(tokens.vocabulary.strings.take(tokens.ids), self._terms.language))
 
     def senses(self, phrases: Rows) -> Senses:
         """Return the articles that each phrase names, in order of id."""

@@ -97,7 +97,7 @@ class StoredTerms:
 
     def __init__(self, folder: Path, stop_words: int, language: Language) -> None:
         self.vocabulary = StoredVocabulary(folder, "terms")
-        self._stop_words = stop_words
+        self.language, self._stop_words = language, stop_words
         # These were found only after the terms had been numbered.
         self._function_words = self.vocabulary.find(Strings.of(language.function_words))
 

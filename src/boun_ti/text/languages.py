@@ -151,7 +151,11 @@ def listed_languages() -> list[Language]:
 @cache
 def _simplified(character: str) -> str:
     """One at a time, so that a character folds alike in every word."""
-    return _converter("hk2s").convert(_converter("tw2s").convert(character))
+    simplified = _converter("t2s").convert(character)
+    # Taiwan's and Hong Kong's tables add their own variants, but would also change some of the mainland's characters.
+    if not simplified.encode("gb2312", "ignore"):
+        simplified = _converter("hk2s").convert(_converter("tw2s").convert(simplified))
+    return character if simplified == character else _simplified(simplified)
 
 
 @cache
