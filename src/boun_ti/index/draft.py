@@ -39,6 +39,8 @@ class Draft:
 
     def keep(self, key: str, counts: dict[str, int], names: list[str]) -> None:
         """Make these files of the merge outlast any stop."""
+        if self._record.exists():  # resumed, and a write that failed now would lose it
+            return
         self._seal(names)
         self._record.write_text(json.dumps([key, counts, self._sealed]), "utf-8")
         for path in self._record, self.folder, self.folder.parent:
