@@ -27,7 +27,7 @@ from boun_ti.index.options import BuildOptions
 from boun_ti.index.shard_jobs import ShardLike, ShardStore, bundled, source_name
 from boun_ti.index.terms import TermGatherer
 from boun_ti.index.vectors_bounds import write_all_bounds
-from boun_ti.progress import log
+from boun_ti.progress import log, progress
 from boun_ti.threads import thread_count
 from boun_ti.wikipedia.site import Site
 from boun_ti.writing import cache_folder
@@ -109,16 +109,21 @@ def _build(plan: Callable[[Path, ShardStore], Plan], out: PathLike | None, optio
 def _write(site: Site, shards: Sequence[ShardLike], store: ShardStore, draft: Draft, options: BuildOptions) -> Manifest:
     shards, threads = bundled(shards), thread_count(options.threads)
     key = digest_of([VERSION, [store.key_of(site, shard) for shard in shards], options.wordnet])
+    partitions: Iterable[int] = ()
     if counts := draft.resume(key):
         log.info("Went on from an unfinished build, which had read and merged every shard.")
     else:
-        counts = _merge(site, shards, store, draft.folder, options)
-    merged = file_names(draft.folder)
+        counts, partitions = _merge(site, shards, store, draft.folder, options)
+    arrays = file_names(draft.folder)
     site = replace(site, language=with_habits(Source(draft.folder, site, counts)))
 
     def add_bounds() -> None:
-        # The postings take the room that the parts leave.
+        with progress("Writing the Tantivy index", counts["postings"], " postings") as bar:
+            for postings in partitions:
+                bar.update(postings)
+        merged = [name for name in file_names(draft.folder) if name in arrays or name.startswith(FULLTEXT)]
         draft.keep(key, counts, merged)
+        # The postings take the room that the parts leave.
         store.clear()
         write_all_bounds(draft.folder, counts["articles"], threads)
 
@@ -131,7 +136,7 @@ def _write(site: Site, shards: Sequence[ShardLike], store: ShardStore, draft: Dr
 
 def _merge(
     site: Site, shards: Sequence[ShardLike], store: ShardStore, folder: Path, options: BuildOptions
-) -> dict[str, int]:
+) -> tuple[dict[str, int], Iterable[int]]:
     wordnet = None
     if options.wordnet:
         from boun_ti.index.wordnet import load_wordnet

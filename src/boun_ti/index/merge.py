@@ -44,8 +44,8 @@ class Merge:
     threads: int
 
 
-def merge(job: Merge, cluster: Workers) -> dict[str, int]:
-    """Write all files that need the parts, and return what they count. `cluster` writes Tantivy's partitions."""
+def merge(job: Merge, cluster: Workers) -> tuple[dict[str, int], Iterator[int]]:
+    """Write all files that need the parts. Return their counts, and Tantivy's jobs on `cluster`, not yet awaited."""
     catalogue = Catalogue(job.paths, job.sources)
     parts = _place(job, catalogue)
     postings = sum(placed.postings for placed in parts)
@@ -91,10 +91,7 @@ def merge(job: Merge, cluster: Workers) -> dict[str, int]:
 
     with Workers(job.threads) as workers:
         side_by_side([add_links, add_passages, add_vectors], job.threads)
-    with progress("Writing the Tantivy index", postings, " postings") as bar:
-        for done in partitions:
-            bar.update(done)
-    return counts
+    return counts, partitions
 
 
 def _place(job: Merge, catalogue: Catalogue) -> list[PlacedPart]:
