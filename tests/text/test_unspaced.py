@@ -103,6 +103,12 @@ def test_pairs_their_places_and_their_words_are_those_of_a_plain_reference(texts
     assert words_of(pairs, japanese).tolist() == units.vocabulary.strings.take(units.ids).tolist()
 
 
+@given(st.text("中國人猫の#@a1 。\u0301\ufe0f&;", max_size=40), st.sampled_from(["zh", "ja"]))
+def test_the_quick_path_for_runs_gives_what_locating_does(text, code):
+    quick, located = tokenize(Strings.of([text]), language(code)), locate_tokens(Strings.of([text]), language(code))[0]
+    assert (quick.terms(0), quick.flags.tolist()) == (located.terms(0), located.flags.tolist())
+
+
 def test_typed_words_are_found_within_a_run():
     chinese = language("zh")
     tokens = tokenize(Strings.of(["过年放鞭炮很吵", "鞭子和炮", "#鞭炮#", "我的猫很好"]), chinese)

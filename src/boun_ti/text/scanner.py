@@ -147,6 +147,14 @@ def _english_ending(data: Bytes, at: int, end: int) -> tuple[int, int]:
 
 
 @inlined
+def _append_folded(entry: int, folded: Bytes, terms: Bytes, written: int) -> int:
+    first, length = entry >> kinds.START_SHIFT & kinds.FOLDED_BYTES - 1, entry >> kinds.LENGTH_SHIFT & 15
+    for step in range(length):
+        terms[np.uint64(written + step)] = folded[np.uint64(first + step)]
+    return written + length
+
+
+@inlined
 def _topic_end(data: Bytes, start: int, end: int) -> int:
     """Return the place of the sign that closes Weibo's `#topic#`, or -1. Signs with no Chinese near are Twitter's."""
     is_chinese = False
@@ -247,6 +255,19 @@ def scan(
             elif in_link and 32 < code < 128:
                 at += 1
                 continue
+            elif pending == kinds.ALONE and not flag & MENTION and not len(spans):
+                # So is Chinese of runs of characters.
+                while 0xE4 <= code <= 0xE9 and written - start <= LONGEST_TERM:
+                    character, character_end = _decode(data, at, end)
+                    entry = entries[np.uint64(character)]
+                    if entry >> kinds.JOINING_SHIFT != kinds.ALONE:
+                        break
+                    flags[np.uint64(count)] = flag
+                    count += 1
+                    term_offsets[np.uint64(count)] = start = before_symbol = written
+                    written = _append_folded(entry, folded, terms, written)
+                    at, flag = character_end, PAIRED
+                    code = _byte(data, at, end)
 
             here = at
             if code < 128:
@@ -287,9 +308,7 @@ def scan(
                     began, before_symbol = began if length else here, written if code >= 0x2460 else -1
                     if kind == kinds.CAPITAL_LETTER:
                         flag |= UPPER * (length == 2 and flag & CAPITAL > 0) if length else CAPITAL
-                    for step in range(entry >> kinds.LENGTH_SHIFT & 15):
-                        terms[written] = folded[(entry >> kinds.START_SHIFT) % kinds.FOLDED_BYTES + step]
-                        written += 1
+                    written = _append_folded(entry, folded, terms, written)
                 continue
             in_suffix = False
             if pending and not flag & MENTION:

@@ -77,7 +77,12 @@ class Strings:
 
     def are_numbers(self) -> NDArray[np.bool_]:
         """Mark the strings that hold nothing but the digits 0 to 9."""
-        return np.diff(offsets_of(self.data - ord("0") > 9)[self.offsets]) == 0
+        are_numbers = np.diff(self.offsets) == 0
+        rows = np.flatnonzero(~are_numbers)
+        rows = rows[self.data[self.offsets[rows]] - ord("0") <= 9]
+        data, offsets = take_rows(self.data, self.offsets, rows)
+        are_numbers[rows] = np.diff(offsets_of(data - ord("0") > 9)[offsets]) == 0
+        return are_numbers
 
     def letters(self) -> NDArray[np.float64]:
         """Return each string's length in letters of an alphabet."""
