@@ -94,7 +94,7 @@ def intervals(timeline: boun_ti.Timeline, theme: str, truth: np.ndarray, is_low:
     rows = []
     for seed in range(samples):
         sheet = timeline.sample(theme, LABELS, seed)
-        corrected = timeline.corrected(sheet.assign(label=truth[sheet["row"]]))
+        corrected = timeline.labelling.corrected(sheet.assign(label=truth[sheet["row"]]))
         whole, between = (
             corrected.validation().row(0, named=True),
             corrected.differences(None, "groups").row(0, named=True),

@@ -1,4 +1,7 @@
-"""Tells what a mass of microblog posts is about, in Wikipedia titles."""
+"""Tells what a mass of microblog posts is about, in Wikipedia titles.
+
+Start at `help(boun_ti.Index)`, which also says where the examples run.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -15,6 +18,8 @@ if TYPE_CHECKING:
     from boun_ti.api.stories import Stories
     from boun_ti.api.timeline import Timeline
     from boun_ti.topics.topic import Topic
+
+    __version__: str
 
 __all__ = [
     "BounTiError",
@@ -56,12 +61,16 @@ _MODULE_OF = {
 watch_forks()
 
 
-def __getattr__(name: str) -> Any:
+def _load(name: str) -> Any:
     if name == "__version__":
         return import_module("importlib.metadata").version("boun-ti")
     if name not in _MODULE_OF:
         raise AttributeError(f"module 'boun_ti' has no attribute {name!r}")
     return getattr(import_module(f"boun_ti.{_MODULE_OF[name]}"), name)
+
+
+if not TYPE_CHECKING:  # A type checker would take any name for a member.
+    __getattr__ = _load
 
 
 def __dir__() -> list[str]:

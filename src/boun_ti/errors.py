@@ -7,6 +7,8 @@ from contextlib import contextmanager
 class BounTiError(Exception):
     """A fault that the user can mend. Its message is one line that names the file and the cause."""
 
+    with_flags: str | None = None  # the message for the command, once a public call has reworded it
+
 
 class InputError(BounTiError, ValueError):
     """A file, table or option that cannot be used as given."""

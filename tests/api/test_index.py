@@ -81,6 +81,6 @@ def test_words_on_popular_stop_lists_find_their_subjects(sample_index, posts, wo
 def test_hashtags_trending_and_search_are_reached(index, town):
     answers = index.hashtags(town / "posts.csv", "#RentCap")
     assert answers.to_pandas().title[0] == "Rent control"
-    assert "<td>Rent control</td>" in answers._repr_html_()
+    assert ">Rent control" in answers._repr_html_()
     assert boun_ti.trending(town / "posts.csv", tag="rentcap").posts.tolist() == [2]
     assert index.search("public LIBRARY").title[0] == "Public library"

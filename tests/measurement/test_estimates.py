@@ -64,7 +64,7 @@ def test_intervals_hold_the_truth_where_raw_shares_mislead(survey):
     sides, truth = survey.timeline(by="side"), survey.posts.groupby("side")["truth"].mean()
     overall, gap, held, estimates = survey.posts["truth"].mean(), truth["south"] - truth["north"], [], []
     for seed in range(60):
-        corrected = sides.corrected(survey.labelled(seed=seed))
+        corrected = sides.labelling.corrected(survey.labelled(seed=seed))
         whole, between = (
             corrected.validation().row(0, named=True),
             corrected.differences(None, "groups").row(0, named=True),

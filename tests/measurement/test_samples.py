@@ -7,6 +7,7 @@ import pytest
 import boun_ti
 from boun_ti import InputError
 from boun_ti.measurement.judges.store import LabelStore
+from boun_ti.measurement.options import SampleOptions
 from boun_ti.measurement.samples.drawing import draw_sample
 from boun_ti.measurement.samples.store import SampleStore
 
@@ -96,10 +97,12 @@ def test_most_coders_decide_and_their_agreement_is_given(survey):
 def test_a_released_file_of_labels_takes_samples_and_keeps_its_own(survey, tmp_path):
     released = next((Path(__file__).parent / "examples").glob("*.sqlite"))
     path = Path(shutil.copy(released, tmp_path))
-    store = SampleStore(LabelStore(path), survey.whole.population.digest)
+    store = SampleStore(LabelStore(path), survey.whole.labelling.population.digest)
     assert store.read().is_empty()
     assert path.read_bytes() == released.read_bytes()
-    store.add(draw_sample(survey.whole.population, survey.whole.tables.matches("Water"), 40, 0), 0)
+    store.add(
+        draw_sample(survey.whole.labelling.population, survey.whole.tables.matches("Water"), SampleOptions(size=40)), 0
+    )
     for key, label in survey.labelled(40)[["key", "label"]].itertuples(index=False):
         store.label("Water", key, "ada", label)
     assert estimate(survey.whole, path) == estimate(survey.whole, survey.labelled(40))

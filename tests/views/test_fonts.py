@@ -6,8 +6,9 @@ import pytest
 from wcwidth import wcswidth
 
 from boun_ti.views import fonts
-from boun_ti.views.figures import PlotOptions, label
+from boun_ti.views.figures import label
 from boun_ti.views.heatmap import heatmap
+from boun_ti.views.options import PlotOptions
 
 SHIPPED = Path(matplotlib.get_data_path(), "fonts", "ttf")
 

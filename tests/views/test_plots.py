@@ -13,10 +13,11 @@ from boun_ti.hashtags.options import HashtagOptions
 from boun_ti.views.axis import TimeAxis
 from boun_ti.views.bursts import hashtag_plot
 from boun_ti.views.curves import curves
-from boun_ti.views.figures import PlotOptions, label, save_figure
+from boun_ti.views.figures import label, save_figure
 from boun_ti.views.grid import RAMP, Layout, TopicGrid, peak_windows
 from boun_ti.views.heatmap import heatmap, pooled
 from boun_ti.views.notebook import timeline_html
+from boun_ti.views.options import PlotOptions
 
 
 def cells_of(figure):

@@ -9,7 +9,8 @@ import pytest
 from boun_ti.cli.main import run
 from boun_ti.errors import InputError
 from boun_ti.views import event as event_module
-from boun_ti.views.event import PageOptions, event_data
+from boun_ti.views.event import event_data
+from boun_ti.views.options import PageOptions
 from boun_ti.views.report import write_report
 
 

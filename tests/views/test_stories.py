@@ -6,14 +6,15 @@ import pytest
 from playwright.sync_api import expect
 
 from boun_ti.views import event as event_page
-from boun_ti.views.event import PageOptions, event_data
+from boun_ti.views.event import event_data, page_stories
+from boun_ti.views.options import PageOptions
 from boun_ti.views.report import write_report
 from tests.views.test_browser import opened
 
 
 def data_of(timeline, **options):
     page = PageOptions(**options)
-    return event_data(timeline, page, page.find_stories(timeline))
+    return event_data(timeline, page, page_stories(timeline, page))
 
 
 def test_each_subject_is_a_story_at_its_own_time(timeline, event):

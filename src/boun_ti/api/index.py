@@ -2,23 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from functools import partial
 from threading import Event
-from typing import TYPE_CHECKING, Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, TypeVar, Unpack, overload
 
 import polars as pl
 
+from boun_ti.api.arguments import Posts
+from boun_ti.api.calls import public, takes
 from boun_ti.api.frames import to_pandas
+from boun_ti.api.keywords import (
+    FollowKeywords,
+    FollowStoriesKeywords,
+    HashtagsKeywords,
+    LinksKeywords,
+    StoriesKeywords,
+    TimelineKeywords,
+    TopicsKeywords,
+)
 from boun_ti.api.timeline import Timeline
 from boun_ti.corpus.loading import read_corpus
 from boun_ti.files import PathLike
 from boun_ti.forking import not_after_fork
+from boun_ti.hashtags.options import HashtagOptions
 from boun_ti.index.reader import StoredIndex, open_stored
 from boun_ti.posts.account import Account
+from boun_ti.posts.options import Duration
+from boun_ti.stories.options import StoryOptions
 from boun_ti.topics.links import link_posts
-from boun_ti.topics.options import LinkOptions, TopicOptions
+from boun_ti.topics.options import LinkOptions, Method, TopicOptions
 from boun_ti.topics.timeline import rank_timeline
 from boun_ti.topics.topic import Topic, rank_texts
 
@@ -30,14 +44,28 @@ if TYPE_CHECKING:
     from boun_ti.api.stories import Stories
 
 Result = TypeVar("Result")
+Opened = TypeVar("Opened", bound="PathLike | Index")
+
+
+class Topics(list[Topic]):
+    """A list that a notebook shows as a table."""
+
+    def _repr_html_(self) -> str:
+        from boun_ti.views.notebook import topics_html
+
+        return topics_html(self)
 
 
 @not_after_fork
+@public
 class Index:
-    """A memory-mapped index. It can be pickled, and used from many threads.
+    """A memory-mapped index. Get one from `open_index` or `build_index`. It can be pickled, and used from many threads.
 
-    `posts` is a file or folder, a list of `Path`s, a pandas or polars table, or an iterable of texts or dicts.
-    Options are those of the command, with underscores: window, step, by, since, match, exclude and so on.
+    Examples run in the folder that `boun-ti demo --out` makes, whose posts and articles are made up, after these lines:
+
+    >>> import boun_ti
+    >>> index = boun_ti.open_index("wiki")
+    >>> timeline = index.timeline("posts.csv", window="5m")
     """
 
     def __init__(self, stored: StoredIndex) -> None:
@@ -56,79 +84,127 @@ class Index:
 
     @property
     def language(self) -> str:
+        """The code of the articles' language, such as en."""
         return self.stored.language.code
 
     def info(self) -> dict[str, Any]:
-        """Return what `boun-ti info` prints. For a wiki with links, that includes how well they are found again."""
+        """Return what `boun-ti info` prints. For a wiki with links, that includes how well they are found again.
+
+        >>> index.info()["articles"]
+        18
+        """
         from boun_ti.linking.self_measure import describe_index
 
         return describe_index(self.stored)
 
-    def topics(self, posts: Any, top: int = 10, method: str | None = None, **options: Any) -> list[Topic]:
-        """Rank articles for all the posts together."""
-        return rank_texts(self.stored, posts, TopicOptions(top=top, method=method, **options))
+    @takes(TopicOptions)
+    def topics(
+        self, posts: Posts, top: int = 10, method: Method | None = None, **options: Unpack[TopicsKeywords]
+    ) -> list[Topic]:
+        """Rank articles for all the posts together, and return them best first.
 
-    def timeline(self, posts: Any, window: Any = None, **options: Any) -> Timeline:
-        """Rank articles for each window of the posts."""
+        >>> index.topics(["The flood came up to our door", "When do we get a flood barrier?"])[0].title
+        'Flood'
+        """
+        return Topics(rank_texts(self.stored, posts, TopicOptions(top=top, method=method, **options)))
+
+    @takes(TopicOptions)
+    def timeline(self, posts: Posts, window: Duration | None = None, **options: Unpack[TimelineKeywords]) -> Timeline:
+        """Rank articles for each window of the posts.
+
+        >>> index.timeline("posts.csv", window="10m", since="2026-03-10T19:10", top=3)
+        <Timeline of 16 posts in 1 window>
+        """
         return Timeline(rank_timeline(self.stored, posts, TopicOptions(window=window, **options)))
 
+    @takes(TopicOptions)
     def follow(
         self,
-        posts: Any,
-        window: Any,
+        posts: Posts,
+        window: Duration,
         *,
         state: PathLike | None = None,
         finish: bool = False,
         stop: Event | None = None,
-        **options: Any,
+        **options: Unpack[FollowKeywords],
     ) -> Iterator[Timeline]:
         """Yield a timeline of each window of a stream, as it closes, until the input ends or `stop` is set.
 
         With a `state` file, a later call goes on after the last window that the caller came back from.
+        Ctrl-C during a wait yields the open windows, and is then raised.
+
+        >>> [int(closed.windows().posts[0]) for closed in index.follow("posts.csv", "10m", finish=True)]
+        [16, 16]
         """
         from boun_ti.topics.stream import follow_topics
 
         follow = partial(follow_topics, self.stored, posts, TopicOptions(window=window, **options))
         return _followed(follow, Timeline, state, finish, stop)
 
-    def links(self, posts: Any, **options: Any) -> pd.DataFrame:
-        """Return a row for each name and concept in each post, with the article that it stands for."""
+    @takes(LinkOptions)
+    def links(self, posts: Posts, **options: Unpack[LinksKeywords]) -> pd.DataFrame:
+        """Return a row for each name and concept in each post, with the article that it stands for.
+
+        >>> index.links(["The flood came up to our door"])[["row", "start", "end", "mention", "title"]]
+           row  start  end mention  title
+        0    0      4    9   flood  Flood
+        """
         return to_pandas(pl.concat(self.link_tables(posts, **options)[0]))
 
-    def link_tables(self, posts: Any, **options: Any) -> tuple[Iterator[pl.DataFrame], Account]:
-        """Give the rows of `links` a bounded number at a time, and the account of the posts."""
+    @takes(LinkOptions)
+    def link_tables(self, posts: Posts, **options: Unpack[LinksKeywords]) -> tuple[Iterator[pl.DataFrame], Account]:
+        """Give the rows of `links` as polars tables of a bounded size, and the account of the posts.
+
+        >>> tables, account = index.link_tables("posts.csv")
+        >>> "Flood" in next(tables)["title"], account.used
+        (True, 32)
+        """
         return link_posts(self.stored, posts, LinkOptions(**options))
 
-    def stories(self, posts: Any, **options: Any) -> Stories:
-        """Group the posts by the happening that they report. Options also: top, min_posts, embeddings."""
+    @takes(StoryOptions)
+    def stories(self, posts: Posts, **options: Unpack[StoriesKeywords]) -> Stories:
+        """Group the posts by the happening that they report.
+
+        >>> ["Flood"] in index.stories("posts.csv", top=1).to_pandas().titles.tolist()
+        True
+        """
         from boun_ti.api.stories import Stories
         from boun_ti.stories.finding import read_stories
-        from boun_ti.stories.options import StoryOptions
 
         return Stories(read_stories(self.stored, posts, StoryOptions(**options)))
 
+    @takes(StoryOptions)
     def follow_stories(
         self,
-        posts: Any,
-        window: Any = "1m",
+        posts: Posts,
+        window: Duration = "1m",
         *,
         state: PathLike | None = None,
         finish: bool = False,
         stop: Event | None = None,
-        **options: Any,
+        **options: Unpack[FollowStoriesKeywords],
     ) -> Iterator[pd.DataFrame]:
-        """Yield the stories of a stream that start or grow, as each window closes. It stops and goes on as `follow`."""
-        from boun_ti.stories.options import StoryOptions
+        """Yield the stories of a stream that start or grow, as each window closes. It stops and goes on as `follow`.
+
+        >>> next(index.follow_stories("posts.csv", "5m", finish=True)).event[0]
+        'start'
+        """
         from boun_ti.stories.stream import follow_stories
 
         follow = partial(follow_stories, self.stored, posts, StoryOptions(window=window, **options))
         return _followed(follow, to_pandas, state, finish, stop)
 
-    def hashtags(self, posts: Any, tag: str | Sequence[str] = (), **options: Any) -> Hashtags:
-        """Tell what each burst of the named hashtags, or of all that trend, stood for."""
+    @takes(HashtagOptions)
+    def hashtags(
+        self, posts: Posts, tag: str | Iterable[str] | None = (), **options: Unpack[HashtagsKeywords]
+    ) -> Hashtags:
+        """Tell what each burst of the named hashtags, or of all that trend, stood for.
+
+        >>> index.hashtags("posts.csv", tag="bikelanes").to_pandas().title[0]
+        'Cycle lane'
+        """
         from boun_ti.api.hashtags import Hashtags
         from boun_ti.hashtags.annotate import annotate_hashtags
-        from boun_ti.hashtags.options import HashtagOptions
 
         asked = HashtagOptions(tag=tag, **options)
         if asked.online and not asked.mirror:
@@ -139,7 +215,11 @@ class Index:
         return Hashtags(annotate_hashtags(self.stored, corpus, asked))
 
     def search(self, text: str, top: int = 10) -> pd.DataFrame:
-        """Find articles by title, by another of their names, or by their text."""
+        """Find the `top` articles for a `text`: by title, by another of their names, or by their words.
+
+        >>> index.search("public library").title[0]
+        'Public library'
+        """
         from boun_ti.topics.search import search_articles
 
         return to_pandas(search_articles(self.stored, text, top))
@@ -163,9 +243,16 @@ def _followed(
 @overload
 def open_index(path: PathLike | None = None) -> Index: ...
 @overload
-def open_index(path: list[Any] | tuple[Any, ...]) -> Indexes: ...
-def open_index(path: Any = None) -> Index | Indexes:
-    """Open the index in a folder, or else the default one. A list of folders gives each post that of its language."""
+def open_index(path: list[Opened] | tuple[PathLike | Index, ...]) -> Indexes: ...
+@public
+def open_index(path: PathLike | list[Opened] | tuple[PathLike | Index, ...] | None = None) -> Index | Indexes:
+    """Open the index in the folder `path`, or else the default one.
+
+    A list of folders, or of open indexes, gives `Indexes`, where each post goes to the index of its language.
+
+    >>> boun_ti.open_index("wiki").language
+    'en'
+    """
     if isinstance(path, list | tuple):
         from boun_ti.api.indexes import Indexes
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
+from boun_ti.api.calls import public, public_account
 from boun_ti.api.frames import to_pandas
 from boun_ti.forking import not_after_fork
 from boun_ti.posts.account import Account
@@ -16,8 +17,12 @@ if TYPE_CHECKING:
 
 
 @not_after_fork
+@public
 class Stories:
-    """Posts grouped by the happening that they report, numbered from 1 by size. Get them from `Index.stories`."""
+    """Posts grouped by the happening that they report, numbered from 1 by size. Get them from `Index.stories`.
+
+    >>> stories = index.stories("posts.csv", window="5m", by="district")
+    """
 
     def __init__(self, found: FoundStories) -> None:
         self.tables = found
@@ -29,13 +34,14 @@ class Stories:
         return f"<Stories: {len(self):,} in {self.account.used:,} posts>"
 
     def _repr_html_(self) -> str:
-        shown = self.to_polars().select("story", "posts", "peak", pl.col("titles").list.join(", "), "headline")
-        return to_pandas(shown).to_html(index=False, max_rows=60)
+        from boun_ti.views.notebook import stories_html
+
+        return stories_html(self.to_polars(), self.account)
 
     @property
     def account(self) -> Account:
         """How many records were read, used, and skipped for each reason."""
-        return self.tables.corpus.account
+        return public_account(self.tables.corpus.account)
 
     @property
     def fingerprint(self) -> str:
@@ -43,25 +49,47 @@ class Stories:
         return self.tables.links.index.fingerprint
 
     def to_polars(self) -> pl.DataFrame:
-        """Return a row for each story: its size, times, headline, titles, names, hashtags and curve."""
+        """Return a row for each story: its size, times, headline, titles, names, hashtags and curve.
+
+        >>> stories.to_polars()["story"][0]
+        1
+        """
         return self.tables.rows
 
     def to_pandas(self) -> pd.DataFrame:
-        """Return the rows of `to_polars` as a pandas table."""
+        """Return the rows of `to_polars` as a pandas table.
+
+        >>> overview = stories.to_pandas()[["posts", "headline", "titles"]]
+        """
         return to_pandas(self.to_polars())
 
     def assignments(self) -> pd.DataFrame:
-        """Return each post's row, id and story. Chatter has no story."""
+        """Return each post's row, id and story. Chatter has no story.
+
+        >>> stories.assignments()[["row", "id", "story"]].shape
+        (32, 3)
+        """
         return to_pandas(self.tables.assignments())
 
     def titles(self) -> pd.DataFrame:
-        """Return a row for each story and title, with its confidence, share and address."""
+        """Return a row for each story and title, with its confidence, share and address.
+
+        >>> "Flood" in stories.titles().title.tolist()
+        True
+        """
         return to_pandas(self.tables.titles)
 
     def curves(self) -> pd.DataFrame:
-        """Return each story's posts and share in each window and group where it has any. It needs `window`."""
+        """Return each story's posts and share in each window and group where it has any. It needs `window`.
+
+        >>> over_time = stories.curves().pivot_table("posts", "window_start", "story", "sum")
+        """
         return to_pandas(self.tables.curves())
 
     def parts(self) -> pd.DataFrame:
-        """Return each group's posts in each story, as shares of the story and of the group. It needs `by`."""
+        """Return each group's posts in each story, as shares of the story and of the group. It needs `by`.
+
+        >>> sorted(set(stories.parts().group))
+        ['north', 'south']
+        """
         return to_pandas(self.tables.parts())

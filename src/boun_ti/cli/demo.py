@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
+from boun_ti.cli.options import PATH
 from boun_ti.cli.output import print_rows
 
 INTRODUCTION = """\
@@ -21,7 +22,7 @@ For real data:
 
 
 @click.command()
-@click.option("--out", type=Path, metavar="DIR", help="Keep the articles, posts and index, to try other commands on.")
+@click.option("--out", type=PATH, metavar="DIR", help="Keep the articles, posts and index, to try other commands on.")
 def demo(out: Path | None) -> None:
     """Rank a small made-up event, offline."""
     click.echo(INTRODUCTION)

@@ -6,33 +6,18 @@ from typing import Any
 import click
 
 from boun_ti.cli.options import (
-    codebook_option,
+    PATH,
+    flags,
     format_option,
     index_option,
     posts_argument,
     reading_options,
-    threads_option,
-    together,
     words_option,
 )
 from boun_ti.cli.output import print_notes, print_rows
+from boun_ti.hashtags.options import HashtagOptions
 
-_burst_options = together(
-    click.option("--tag", metavar="HASHTAG", multiple=True, help="Only this hashtag, burst or not. Repeatable."),
-    click.option("--limit", type=int, metavar="N", help="Only the N largest bursts."),
-    click.option(
-        "--window", metavar="LENGTH", help="Count in bins such as 5m or 1d.  [default: suits the posts' span]"
-    ),
-    click.option(
-        "--rule",
-        type=click.Choice(["adaptive", "slides"], case_sensitive=False),
-        default="adaptive",
-        show_default=True,
-        help="What a peak is. The slides' thresholds suit months of a large stream.",
-    ),
-    click.option("--min-posts", type=int, default=15, show_default=True, help="The fewest posts that make a burst."),
-    threads_option,
-)
+_burst_options = flags(HashtagOptions, "tag", "limit", "window", "rule", "min_posts", "threads")
 
 
 @click.command()
@@ -59,20 +44,8 @@ def trending(posts: Any, index: Path | None, counts: bool, format: str, **given:
 @posts_argument
 @index_option
 @_burst_options
-@click.option("--top", type=int, default=10, show_default=True, help="Titles for each burst.")
-@click.option(
-    "--method",
-    type=click.Choice(["default", "slides", "M", "C", "T", "cosine"], case_sensitive=False),
-    default="default",
-    help="slides learns weights by influence; M, C and T are mentions, context or page views alone.",
-)
-@click.option("--pageviews", type=Path, metavar="PATH", multiple=True, help="Page-view dumps: a file or folder.")
-@click.option("--edits", type=Path, metavar="PATH", multiple=True, help="History dumps: a file or folder.")
-@click.option("--online", is_flag=True, help="Ask Wikimedia for the leading candidates' page views and edits.")
-@click.option("--mirror", metavar="URL", help="A server for --online to ask instead.")
-@click.option("--cache", type=Path, metavar="DIR", help="Where --online keeps replies.  [default: your cache folder]")
-@click.option("--plot", type=Path, metavar="FILE", help="Draw the largest burst beside page views: PNG, SVG or PDF.")
-@codebook_option
+@flags(HashtagOptions, "top", "method", "pageviews", "edits", "online", "mirror", "cache", "codebook")
+@click.option("--plot", type=PATH, metavar="FILE", help="Draw the largest burst beside page views: PNG, SVG or PDF.")
 @format_option
 @reading_options
 def hashtags(posts: Any, index: Path | None, plot: Path | None, format: str, **given: Any) -> None:

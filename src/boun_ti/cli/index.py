@@ -5,28 +5,22 @@ from typing import Any
 
 import click
 
-from boun_ti.cli.options import format_option, index_option, one_index, threads_option
+from boun_ti.cli.options import PATH, flags, format_option, index_option, one_index
 from boun_ti.cli.output import print_rows
+from boun_ti.index.options import BuildOptions
 
 
 @click.command()
-@click.argument("sources", nargs=-1, type=Path)
-@click.option("--out", type=Path, metavar="DIR", help="The index's folder.  [default: one that all commands find]")
-@click.option("--wiki", metavar="NAME", help="Download this wiki, such as simplewiki, enwiki or itwiki.")
-@click.option("--date", metavar="DATE", help="The dump to download.  [default: the newest that is complete]")
-@click.option("--mirror", metavar="URL", help="Download from here.  [default: https://dumps.wikimedia.org]")
-@click.option("--language", metavar="CODE", help="The articles' language.  [default: the dump's own, or else en]")
-@click.option("--wordnet", is_flag=True, help="Add the synonyms that --method paper uses.")
-@click.option("--overwrite", is_flag=True, help="Replace the index in the folder, once the new one is whole.")
-@click.option("--scheduler", metavar="ADDRESS", help="Run on the workers of a Dask scheduler, with shared storage.")
-@threads_option
+@click.argument("sources", nargs=-1, type=PATH)
+@click.option("--out", type=PATH, metavar="DIR", help="The index's folder.  [default: one that all commands find]")
+@flags(BuildOptions, "wiki", "date", "mirror", "language", "wordnet", "overwrite", "scheduler", "threads")
 def index(sources: tuple[Path, ...], out: Path | None, **options: Any) -> None:
     """Build an index from Wikipedia, or from your own articles.
 
     SOURCES are files or folders: MediaWiki XML, CirrusSearch JSON, or JSON Lines or Parquet with title and text,
     packed or not. If a build is stopped, the same command goes on from the work that was finished.
     """
-    from boun_ti.index.build import BuildOptions, build
+    from boun_ti.index.build import build
     from boun_ti.index.reader import open_stored
     from boun_ti.progress import log
 
@@ -56,7 +50,7 @@ def search(text: tuple[str, ...], index: Path | None, top: int, format: str) -> 
 
 
 @click.command()
-@click.argument("folder", metavar="[DIR]", type=Path, required=False)
+@click.argument("folder", metavar="[DIR]", type=PATH, required=False)
 @one_index(hidden=True)
 @click.option("--verify", is_flag=True, help="Read every file, and check it against its checksum.")
 @format_option

@@ -5,8 +5,9 @@ from typing import Any
 
 import click
 
-from boun_ti.cli.options import posts_argument, reading_options
+from boun_ti.cli.options import flag, posts_argument, reading_options
 from boun_ti.cli.output import print_rows
+from boun_ti.posts.options import ReadOptions
 
 _COLUMNS_SHOWN = 200
 
@@ -14,14 +15,13 @@ _COLUMNS_SHOWN = 200
 @click.command()
 @posts_argument
 @reading_options
-@click.option("--by", metavar="COLUMN", help="Show each post's group too: a column, `author` or `language`.")
+@flag(ReadOptions, "by", help="Show each post's group too: a column, `author` or `language`.")
 @click.option("--first", type=click.IntRange(0), default=10, show_default=True, help="Posts to show.")
 def inspect(posts: Any, first: int, **given: Any) -> None:
     """Show who made the files, their columns, and the first posts as they are read. It needs no index."""
     import polars as pl
 
     from boun_ti.posts.account import Account
-    from boun_ti.posts.options import ReadOptions
     from boun_ti.posts.reader import read_posts
     from boun_ti.posts.windows import to_datetime
     from boun_ti.text.display import plain_text

@@ -91,7 +91,7 @@ def run(arguments: list[str]) -> int:
     except (click.Abort, KeyboardInterrupt):
         return _fail("interrupted.", INTERRUPTED)
     except BounTiError as error:
-        return _fail(str(error))
+        return _fail(error.with_flags or str(error))
     except MemoryError:
         return _fail("there is not enough memory.")
     except OSError as error:

@@ -1,12 +1,21 @@
-"""Arguments that several commands share. Their names are the fields of the library's options."""
+"""Arguments that several commands share, and the flags that are made from the library's options."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import click
 
+from boun_ti.api.arguments import ARGUMENTS
+from boun_ti.api.keywords import READING
+from boun_ti.options import Options, about, flag_of, kinds_of
+from boun_ti.posts.options import ReadOptions
+from boun_ti.topics.options import TopicOptions
+
 Command = TypeVar("Command", bound=Callable[..., Any])
+
+# It checks nothing, since the library words that better. It tells a shell to complete the names of files.
+PATH = click.Path(path_type=Path, readable=False)
 
 
 def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -18,13 +27,39 @@ def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return apply
 
 
-def _post_files(_context: click.Context, _parameter: click.Parameter, paths: tuple[str, ...]) -> Any:
+def flag(options: type[Options], name: str, *spellings: str, **changed: Any) -> Callable[[Command], Command]:
+    """Make the flag of a dataclass's field. `spellings` and `changed` are those of `click.option`."""
+    declared = options.__dataclass_fields__[name]
+    kinds, said, spelling = kinds_of(declared), about(declared), flag_of(name)
+    settings: dict[str, Any] = {"metavar": said.metavar, "default": declared.default, "multiple": Iterable in kinds}
+    if bool in kinds:
+        settings["is_flag"] = True
+        spelling += f"/--no-{spelling[2:]}" * bool(declared.default)
+    elif Literal in kinds:
+        settings["type"] = click.Choice(kinds[Literal], case_sensitive=False)
+    elif int in kinds:
+        settings["type"] = int
+    elif said.metavar in ("FILE", "DIR", "PATH"):
+        settings["type"] = PATH
+    default = said.unset or (bool not in kinds and declared.default)
+    settings["help"] = said.explanation + " Repeatable." * settings["multiple"]
+    settings["help"] += f"  [default: {default}]" if default or type(default) is int else ""
+    return click.option(*(spellings or [spelling]), **settings | changed)
+
+
+def flags(options: type[Options], *names: str) -> Callable[[Command], Command]:
+    return together(*(flag(options, name) for name in names))
+
+
+def _post_files(context: click.Context, _parameter: click.Parameter, paths: tuple[str, ...]) -> Any:
+    if context.resilient_parsing:  # A shell is asking for completions, and must not wait for polars.
+        return paths
     from boun_ti.posts.sources import PostFiles
 
     return PostFiles(paths)
 
 
-posts_argument = click.argument("posts", nargs=-1, required=True, callback=_post_files)
+posts_argument = click.argument("posts", nargs=-1, required=True, type=click.Path(readable=False), callback=_post_files)
 
 
 def _only_index(context: click.Context, _parameter: click.Parameter, folders: tuple[Path, ...]) -> Path | None:
@@ -34,17 +69,17 @@ def _only_index(context: click.Context, _parameter: click.Parameter, folders: tu
 
 
 def one_index(**described: Any) -> Callable[[Command], Command]:
-    return click.option("--index", type=Path, metavar="DIR", multiple=True, callback=_only_index, **described)
+    return click.option("--index", type=PATH, metavar="DIR", multiple=True, callback=_only_index, **described)
 
 
 index_option = one_index(help="The index to use.  [default: the one built without --out]")
 
-words_option = one_index(help="Cut words as this index does.  [default: as in English]")
+words_option = one_index(help=ARGUMENTS["index"])
 
 indexes_option = click.option(
     "--index",
     "indexes",
-    type=Path,
+    type=PATH,
     metavar="DIR",
     multiple=True,
     help="The index to use. Repeat it to give each post that of its language.  [default: the one built without --out]",
@@ -54,81 +89,23 @@ format_option = click.option(
     "--format", type=click.Choice(["table", "csv", "jsonl"], case_sensitive=False), default="table", show_default=True
 )
 
-threads_option = click.option("--threads", type=int, help="[default: all cores]")
+reading_options = flags(ReadOptions, *READING)
 
-reading_options = together(
-    click.option("--text-column", metavar="NAME", help="The column or field that holds the text, or several as A+B."),
-    click.option("--time-column", metavar="NAME", help="The column or field that holds the time."),
-    click.option(
-        "--time-format", metavar="FORM", help="day-first, month-first, year-first, or one like '%d/%m/%Y %H'."
-    ),
-    click.option("--timezone", metavar="ZONE", help="For windows, and for times with no zone.  [default: UTC]"),
-    click.option("--encoding", metavar="NAME", help="The files' encoding, such as cp1252.  [default: UTF-8]"),
-    click.option("--since", metavar="TIME", help="Use posts from this time on, such as 2015-04-30T21:30."),
-    click.option("--until", metavar="TIME", help="Use posts before this time."),
-    click.option("--match", metavar="REGEX", help="Use posts that match, in any letter case."),
-    click.option("--language", metavar="CODE", help="Use posts in these languages, such as en or en,es."),
-    click.option(
-        "--reposts",
-        type=click.Choice(["keep", "once", "drop"], case_sensitive=False),
-        default="keep",
-        show_default=True,
-        help="Count every repost, count each text once a window, or leave reposts out.",
-    ),
-    click.option("--private", is_flag=True, help="Use direct and followers-only posts too."),
-)
-
-window_options = together(
-    click.option("--window", metavar="LENGTH", help="Cut the posts into windows such as 2m, 1h, 1d or 1mo."),
-    click.option("--step", metavar="LENGTH", help="Start a window this often, so that windows slide."),
-    click.option("--by", metavar="COLUMN", help="Compare the groups of a column, `author` or `language`."),
-)
-
-background_option = click.option(
-    "--background", type=Path, metavar="FILE", help="Weigh words by a file of `boun-ti background`."
-)
-
-exclude_option = click.option(
-    "--exclude", metavar="WORDS", multiple=True, help="Leave out titles with these words: obama,romney."
-)
-
-embeddings_option = click.option(
-    "--embeddings", metavar="MODEL", help="Also group stories by this ONNX sentence model: a hub name or a folder."
-)
-
-codebook_option = click.option("--codebook", type=Path, metavar="FILE", help="Your themes and corrections, as TOML.")
+window_options = flags(ReadOptions, "window", "step", "by")
 
 labels_option = click.option(
-    "--labels", type=Path, metavar="FILE", multiple=True, help="A labelled sample, to correct shares by. Repeatable."
+    "--labels", type=PATH, metavar="FILE", multiple=True, help="A labelled sample, to correct shares by. Repeatable."
 )
 
-width_option = click.option("--width", type=float, help="Say how many more labels an interval this wide needs: 0.02.")
+width_option = click.option("--width", type=float, help=ARGUMENTS["width"])
 
-ranking_options = together(
-    click.option("--top", type=int, default=10, show_default=True, help="Titles for each window."),
-    click.option(
-        "--method",
-        type=click.Choice(["default", "cosine", "paper"], case_sensitive=False),
-        default="default",
-        help="default counts links; cosine is the paper's, exact; paper adds WordNet and the prefilter.",
-    ),
-    click.option("--mu", type=int, default=100, show_default=True, help="Terms in the prefilter of --method paper."),
-    codebook_option,
-    background_option,
-    exclude_option,
-    click.option(
-        "--standing/--no-standing", default=True, help="List subjects that fill every window after the new ones."
-    ),
-    threads_option,
-)
+ranking_options = flags(TopicOptions, "top", "method", "mu", "codebook", "background", "exclude", "standing", "threads")
 
 follow_options = together(
     click.option(
         "--follow", is_flag=True, help="Watch a pipe, a file or a folder, and print each window as it closes."
     ),
-    click.option(
-        "--state", type=Path, metavar="FILE", help="Keep --follow's place here, to go on after a stop or a kill."
-    ),
-    click.option("--finish", is_flag=True, help="Make --follow read what is there, print the open windows, and end."),
-    click.option("--grace", metavar="LENGTH", help="How long --follow waits for late posts.  [default: 10s]"),
+    click.option("--state", type=PATH, metavar="FILE", help=ARGUMENTS["state"]),
+    click.option("--finish", is_flag=True, help=ARGUMENTS["finish"]),
+    flag(ReadOptions, "grace"),
 )

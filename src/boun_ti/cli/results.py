@@ -9,16 +9,16 @@ from typing import Any
 import polars as pl
 
 from boun_ti.api.frames import public
-from boun_ti.api.timeline import Timeline
 from boun_ti.cli.output import print_notes, print_rows
 from boun_ti.errors import InputError
-from boun_ti.measurement.corrected import Corrected, check_width
+from boun_ti.measurement.corrected import Corrected, Labelling, check_width
 from boun_ti.measurement.samples.labels import label_files
 from boun_ti.posts.sources import PostFiles, files_of
 from boun_ti.text.display import as_typed
 from boun_ti.topics.options import TopicOptions
 from boun_ti.topics.record import save_record
 from boun_ti.topics.timeline import RankedTimeline
+from boun_ti.views.options import PlotOptions, PlotValue
 from boun_ti.writing import check_output
 
 NO_ARTICLE = "no_article"
@@ -39,7 +39,7 @@ class Wanted:
     assignments_of: tuple[str, ...]
     unknown: bool
     plot: Path | None
-    plot_value: str | None
+    plot_value: PlotValue | None
     plot_title: str | None
     record: Path | None
 
@@ -102,7 +102,7 @@ class Wanted:
 
 
 def print_timeline(timeline: RankedTimeline, wanted: Wanted) -> None:
-    corrected = Timeline(timeline).corrected(wanted.labels) if wanted.labels else None
+    corrected = Labelling(timeline).corrected(wanted.labels) if wanted.labels else None
     rows = corrected.shares(wanted.shares, wanted.width) if corrected else wanted.rows_of(timeline)
     # Files come first, since a reader such as `head` may close the pipe.
     if wanted.record:
@@ -130,7 +130,7 @@ def print_result(rows: pl.DataFrame, wanted: Wanted, first: bool = True) -> None
 
 def _save_plot(timeline: RankedTimeline, wanted: Wanted, path: Path, corrected: Corrected | None) -> None:
     from boun_ti.views.curves import curves
-    from boun_ti.views.figures import PlotOptions, save_figure
+    from boun_ti.views.figures import save_figure
     from boun_ti.views.heatmap import heatmap
 
     options = PlotOptions(

@@ -9,19 +9,17 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from boun_ti.cli.options import (
-    background_option,
-    codebook_option,
-    embeddings_option,
-    exclude_option,
+    flag,
+    flags,
     follow_options,
     format_option,
     index_option,
     posts_argument,
     reading_options,
-    threads_option,
     window_options,
 )
 from boun_ti.cli.output import print_notes, print_rows
+from boun_ti.stories.options import StoryOptions
 
 if TYPE_CHECKING:
     import polars as pl
@@ -36,23 +34,19 @@ BARS = " ▁▂▃▄▅▆▇█"
 @click.command()
 @posts_argument
 @index_option
-@click.option("--top", type=int, default=5, show_default=True, help="Titles for each story.")
+@flags(StoryOptions, "top", "min_posts")
 @click.option(
     "--limit", type=click.IntRange(1), metavar="N", help="Only the N largest stories.  [default: 20 in a table]"
 )
-@click.option("--min-posts", type=int, default=5, show_default=True, help="The fewest posts that make a story.")
 @format_option
 @click.option("--assignments", is_flag=True, help="Print each post's story.")
 @click.option("--curves", is_flag=True, help="Print each story's posts in each --window.")
 @click.option("--parts", is_flag=True, help="Print each --by group's part in each story.")
 @click.option("--text/--no-text", default=True, help="Print headlines and names with no article, or leave them out.")
-@embeddings_option
+@flag(StoryOptions, "embeddings")
 @window_options
 @follow_options
-@codebook_option
-@background_option
-@exclude_option
-@threads_option
+@flags(StoryOptions, "codebook", "background", "exclude", "threads")
 @reading_options
 def stories(
     posts: Any,
@@ -67,7 +61,6 @@ def stories(
 ) -> None:
     """Group posts by the happening that they report, and give each story its headline and titles."""
     from boun_ti.api.index import open_index
-    from boun_ti.stories.options import StoryOptions
 
     tables = [name for name in ("assignments", "curves", "parts") if given.pop(name)]
     if len(tables) + follow > 1:

@@ -7,27 +7,29 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from boun_ti.api.arguments import ARGUMENTS
 from boun_ti.cli.options import (
-    background_option,
-    codebook_option,
+    PATH,
+    flags,
     format_option,
     index_option,
     labels_option,
     posts_argument,
     reading_options,
-    threads_option,
     together,
     width_option,
     window_options,
 )
 from boun_ti.cli.output import print_notes, print_rows
 from boun_ti.errors import InputError
+from boun_ti.measurement.options import SampleOptions
+from boun_ti.topics.options import TopicOptions
 
 if TYPE_CHECKING:
     from boun_ti.api.timeline import Timeline
 
-matching_options = together(posts_argument, index_option, codebook_option, background_option, threads_option)
-theme_option = click.option("--theme", metavar="NAME", required=True, help="A theme of the codebook, or a title.")
+matching_options = together(posts_argument, index_option, flags(TopicOptions, "codebook", "background", "threads"))
+theme_option = click.option("--theme", metavar="NAME", required=True, help=ARGUMENTS["theme"])
 
 
 @click.command()
@@ -50,23 +52,22 @@ def suggest(theme: str, top: int, format: str, **given: Any) -> None:
 @click.command()
 @matching_options
 @theme_option
-@click.option("--size", type=int, default=200, show_default=True, help="How many posts to draw.")
-@click.option("--seed", type=int, default=0, show_default=True, help="Another seed draws another sample.")
-@click.option("--out", type=Path, metavar="FILE", help="A new CSV file.  [default: standard output]")
+@flags(SampleOptions, "size", "seed")
+@click.option("--out", type=PATH, metavar="FILE", help="A new CSV file.  [default: standard output]")
 @window_options
 @reading_options
 def sample(theme: str, size: int, seed: int, out: Path | None, **given: Any) -> None:
     """Draw posts to label, with known chances. Write yes or no in the sheet's label column."""
-    from boun_ti.measurement.samples.drawing import check_sample, draw_sample
+    from boun_ti.measurement.samples.drawing import draw_sample
     from boun_ti.views.saving import checked_path
     from boun_ti.views.tables import csv_text
     from boun_ti.writing import replacing
 
-    check_sample(size, seed)
+    options = SampleOptions(size=size, seed=seed)
     if out and checked_path(out, (".csv",), ()).exists():
         raise InputError(f"{out} exists, and may hold labels. Name a new file.")
     timeline = _timeline(**given)
-    sheet = draw_sample(timeline.population, timeline.tables.matches(theme), size, seed)
+    sheet = draw_sample(timeline.labelling.population, timeline.tables.matches(theme), options)
     if not out:
         print_rows(sheet, "csv")
         return
@@ -82,7 +83,7 @@ def sample(theme: str, size: int, seed: int, out: Path | None, **given: Any) -> 
 @click.option("--theme", metavar="NAME", multiple=True, help="Only this theme. Repeatable.  [default: all with labels]")
 @click.option("--between", metavar="WHAT", help="Print differences: of groups, of windows, or before and after a time.")
 @width_option
-@click.option("--record", type=Path, metavar="FILE", help="Write what `boun-ti methods` reads.")
+@click.option("--record", type=PATH, metavar="FILE", help="Write what `boun-ti methods` reads.")
 @format_option
 @window_options
 @reading_options
@@ -110,7 +111,7 @@ def validate(
     inputs = [*label_files(labels), *files_of(given["posts"]), given["background"], given["codebook"]]
     if record:
         check_output(record, inputs)
-    corrected, themes = _timeline(**given).corrected(labels), theme or None
+    corrected, themes = _timeline(**given).labelling.corrected(labels), theme or None
     rows = corrected.differences(themes, between) if between else corrected.validation(themes, width)
     if record:
         save_record(corrected.record(themes), record, {})
@@ -124,7 +125,7 @@ def validate(
 
 
 @click.command()
-@click.argument("record", type=Path)
+@click.argument("record", type=PATH)
 def methods(record: Path) -> None:
     """Write a methods paragraph, with references, from a file of --record."""
     from boun_ti.measurement.methods import methods_of_file
@@ -136,10 +137,9 @@ def methods(record: Path) -> None:
 def _timeline(posts: Any, index: Path | None, **given: Any) -> Timeline:
     from boun_ti.api.index import open_index
     from boun_ti.api.timeline import Timeline
-    from boun_ti.topics.options import TopicOptions
     from boun_ti.topics.timeline import rank_timeline
 
     opened = open_index(index)
     timeline = Timeline(rank_timeline(opened.stored, posts, TopicOptions(**given), lazily=True))
-    print_notes(timeline.account.lines(opened.language))
+    print_notes(timeline.tables.account.lines(opened.language))
     return timeline

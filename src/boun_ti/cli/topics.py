@@ -7,9 +7,11 @@ from typing import Any
 
 import click
 
+from boun_ti.api.arguments import ARGUMENTS
 from boun_ti.cli.options import (
-    background_option,
-    codebook_option,
+    PATH,
+    flag,
+    flags,
     follow_options,
     format_option,
     indexes_option,
@@ -17,14 +19,13 @@ from boun_ti.cli.options import (
     posts_argument,
     ranking_options,
     reading_options,
-    threads_option,
     width_option,
     window_options,
     words_option,
 )
 from boun_ti.cli.output import print_notes, print_rows
-
-scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Read the files on a Dask cluster.")
+from boun_ti.topics.options import LinkOptions, TopicOptions
+from boun_ti.views.options import PlotOptions
 
 
 @click.command()
@@ -33,7 +34,7 @@ scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Read the
 @window_options
 @ranking_options
 @format_option
-@click.option("--explain", is_flag=True, help="Add each title's terms, examples and section.")
+@click.option("--explain", is_flag=True, help=ARGUMENTS["explain"])
 @click.option("--shares", metavar="TITLE", multiple=True, help="Print a title's or theme's share. Repeatable.")
 @labels_option
 @width_option
@@ -43,12 +44,12 @@ scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Read the
 )
 @click.option("--assignments-of", metavar="TITLE", multiple=True, help="The same, for this title. Repeatable.")
 @click.option("--unknown", is_flag=True, help="Print each window's frequent names that have no article.")
-@click.option("--plot", type=Path, metavar="FILE", help="Draw a heatmap, or those titles' curves, as PNG, SVG or PDF.")
-@click.option("--plot-value", type=click.Choice(["share", "cosine"]), help="What the plot shows.  [default: share]")
-@click.option("--plot-title", metavar="TEXT", help="The plot's heading.")
-@click.option("--record", type=Path, metavar="FILE", help="Write versions, checksums, options and counts as JSON.")
+@click.option("--plot", type=PATH, metavar="FILE", help="Draw a heatmap, or those titles' curves, as PNG, SVG or PDF.")
+@flag(PlotOptions, "value", "--plot-value", default=None)  # with --scores, a plot shows those
+@flag(PlotOptions, "title", "--plot-title")
+@click.option("--record", type=PATH, metavar="FILE", help="Write versions, checksums, options and counts as JSON.")
 @follow_options
-@scheduler_option
+@flag(LinkOptions, "scheduler")
 @reading_options
 def topics(posts: Any, indexes: tuple[Path, ...], follow: bool, state: Path | None, finish: bool, **given: Any) -> None:
     """Rank Wikipedia titles for posts, whole or by time window.
@@ -57,7 +58,6 @@ def topics(posts: Any, indexes: tuple[Path, ...], follow: bool, state: Path | No
     """
     from boun_ti.api.index import open_index
     from boun_ti.cli.results import Wanted, print_timeline
-    from boun_ti.topics.options import TopicOptions
     from boun_ti.topics.timeline import rank_timeline
 
     wanted = Wanted.take_from(given)
@@ -80,11 +80,9 @@ def topics(posts: Any, indexes: tuple[Path, ...], follow: bool, state: Path | No
 @click.command()
 @posts_argument
 @indexes_option
-@codebook_option
-@background_option
-@threads_option
+@flags(LinkOptions, "codebook", "background", "threads")
 @format_option
-@scheduler_option
+@flag(LinkOptions, "scheduler")
 @reading_options
 def links(posts: Any, indexes: tuple[Path, ...], format: str, **given: Any) -> None:
     """List the names and concepts in each post, with the article that each stands for."""
@@ -99,7 +97,7 @@ def links(posts: Any, indexes: tuple[Path, ...], format: str, **given: Any) -> N
 
 @click.command()
 @posts_argument
-@click.option("--out", type=Path, metavar="FILE", required=True, help="The file to give to --background.")
+@click.option("--out", type=PATH, metavar="FILE", required=True, help="The file to give to --background.")
 @words_option
 @reading_options
 def background(posts: Any, out: Path, index: Path | None, **given: Any) -> None:

@@ -7,7 +7,9 @@ from typing import Any
 import click
 
 from boun_ti.cli.options import (
-    embeddings_option,
+    PATH,
+    flag,
+    flags,
     format_option,
     index_option,
     labels_option,
@@ -18,12 +20,12 @@ from boun_ti.cli.options import (
     window_options,
 )
 from boun_ti.cli.output import print_notes, print_rows
+from boun_ti.topics.options import TopicOptions
+from boun_ti.views.options import PageOptions
 
 timeline_options = together(
     index_option,
-    click.option("--title", metavar="TEXT", help="The page's heading."),
-    click.option("--stories/--no-stories", default=True, help="Open the page with the stories."),
-    embeddings_option,
+    flags(PageOptions, "title", "stories", "embeddings"),
     window_options,
     ranking_options,
     reading_options,
@@ -32,9 +34,9 @@ timeline_options = together(
 
 @click.command()
 @posts_argument
-@click.option("--out", type=Path, metavar="FILE", required=True, help="The HTML file to write.")
-@click.option("--text/--no-text", default=True, help="Show example posts, or leave out posts and names, for sharing.")
-@click.option("--names", is_flag=True, help="With --no-text, keep the names of groups and files, and search words.")
+@click.option("--out", type=PATH, metavar="FILE", required=True, help="The HTML file to write.")
+@flag(PageOptions, "texts", "--text/--no-text")
+@flag(PageOptions, "names")
 @labels_option
 @timeline_options
 def report(
@@ -53,7 +55,7 @@ def report(
     from boun_ti.views.report import check_report_path
 
     check_report_path(out, [*files_of(posts), options.get("background")])
-    page = {"title": title, "texts": text, "names": names, **_story_choices(options)}
+    page: dict[str, Any] = {"title": title, "texts": text, "names": names, **_story_choices(options)}
     path = Timeline(_timeline(posts, index, options)).report(out, labels or None, **page)
     if text:
         print_notes([f"Wrote {path}. It quotes posts: --no-text leaves them out."])
@@ -63,7 +65,7 @@ def report(
 
 @click.command()
 @posts_argument
-@click.option("--labels", type=Path, metavar="FILE", default="labels.sqlite", show_default=True, help="For answers.")
+@click.option("--labels", type=PATH, metavar="FILE", default="labels.sqlite", show_default=True, help="For answers.")
 @click.option(
     "--pool",
     metavar="METHODS",
@@ -115,7 +117,7 @@ def serve(
 
 
 @click.command()
-@click.argument("labels", nargs=-1, required=True, type=Path)
+@click.argument("labels", nargs=-1, required=True, type=PATH)
 @format_option
 def evaluate(labels: tuple[Path, ...], format: str) -> None:
     """Measure precision and agreement from judges' labels.
@@ -145,7 +147,6 @@ def _story_choices(given: dict[str, Any]) -> dict[str, Any]:
 
 def _timeline(source: Any, folder: Path | None, given: dict[str, Any]) -> Any:
     from boun_ti.index.reader import open_stored
-    from boun_ti.topics.options import TopicOptions
     from boun_ti.topics.timeline import RankedTimeline
     from boun_ti.topics.windows import read_windows
     from boun_ti.views.event import check_window_count

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import Final
 
 import numpy as np
 import polars as pl
@@ -27,7 +28,7 @@ from boun_ti.topics.rank import SCHEMA, rank_sets
 from boun_ti.topics.ranking.listing import IMPROBABLE
 from boun_ti.topics.timeline import LazyLinks
 
-RANKED_AS_TOPICS = "default", "cosine"
+RANKED_AS_TOPICS: Final = "default", "cosine"
 TOPIC_CANDIDATES = 30
 ONLINE_CANDIDATES = 10
 
@@ -167,7 +168,7 @@ def rank_bursts(
     index: StoredIndex, corpus: Corpus, bursts: list[Burst], options: HashtagOptions, links: Callable[[], Links]
 ) -> pl.DataFrame:
     """Return the topic ranking of each burst's posts, for the methods that use one. The default gives no guess."""
-    method, ranked = options.method_name, SCHEMA.to_frame()
+    method, ranked = options.method or "default", SCHEMA.to_frame()
     if method in RANKED_AS_TOPICS and bursts:
         asked = TopicOptions(
             top=max(TOPIC_CANDIDATES, options.top), method=method, codebook=options.codebook, threads=options.threads

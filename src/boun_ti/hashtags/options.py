@@ -1,52 +1,47 @@
 """Which hashtags to explain, by which method, and from which signals."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Literal
 
 from boun_ti.errors import InputError
 from boun_ti.files import PathLike
-from boun_ti.posts.options import ReadOptions
-from boun_ti.topics.themes.codebook import Codebook, as_codebook
+from boun_ti.options import option
+from boun_ti.posts.options import Duration
+from boun_ti.topics.options import CodebookOptions
 
-METHODS = ("default", "slides", "m", "c", "t", "cosine")
-RULES = ("adaptive", "slides")
+HashtagMethod = Literal["default", "slides", "M", "C", "T", "cosine"]
+Rule = Literal["adaptive", "slides"]
+Paths = PathLike | Iterable[PathLike] | None
 
 
 @dataclass(frozen=True, kw_only=True)
-class HashtagOptions(ReadOptions):
-    """`window` is the length of the bins that hashtags are counted in. Left out, it suits the posts' span."""
-
-    tag: str | Sequence[str] = ()
-    rule: str = "adaptive"
-    min_posts: int = 15
-    limit: int | None = None
-    top: int = 10
-    method: str | None = None
-    pageviews: PathLike | Sequence[PathLike] = ()
-    edits: PathLike | Sequence[PathLike] = ()
-    online: bool = False
-    mirror: str | None = None
-    cache: PathLike | None = None
-    codebook: PathLike | Codebook | None = None
-    threads: int | None = None
+class HashtagOptions(CodebookOptions):
+    window: Duration | None = option(
+        None, "Count in bins such as 5m or 1d.", "LENGTH", unset="suits the posts' span", parsed=True
+    )
+    tag: str | Iterable[str] | None = option((), "Only these hashtags, burst or not.", "HASHTAG")
+    rule: Rule = option("adaptive", "What a peak is. The slides' thresholds suit months of a large stream.")
+    min_posts: int = option(15, "The fewest posts that make a burst.")
+    limit: int | None = option(None, "Only this many bursts, the largest.")
+    top: int = option(10, "The most titles for each burst.")
+    method: HashtagMethod | None = option(
+        None, "slides learns weights by influence; M, C and T are mentions, context or page views alone."
+    )
+    pageviews: Paths = option((), "Page-view dumps: files or folders.", "PATH")
+    edits: Paths = option((), "History dumps: files or folders.", "PATH")
+    online: bool = option(False, "Ask Wikimedia for the leading candidates' page views and edits.")
+    mirror: str | None = option(None, "A server for --online to ask instead.", "URL")
+    cache: PathLike | None = option(None, "Where --online keeps replies.", "DIR", unset="your cache folder")
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        object.__setattr__(self, "codebook", as_codebook(self.codebook))
-        if self.rule not in RULES:
-            raise InputError(f"--rule is adaptive or slides, not {self.rule!r}.")
-        if self.method_name not in METHODS:
-            raise InputError(f"--method is default, slides, M, C, T or cosine, not {self.method!r}.")
-        for name in ("min_posts", "limit", "top", "threads"):
-            value = getattr(self, name)
-            if not (type(value) is int and value > 0) and not (value is None and name in ("limit", "threads")):
-                raise InputError(f"--{name.replace('_', '-')} takes a whole number above 0, not {value!r}.")
         for name in ("by", "step"):
             if getattr(self, name) is not None:
                 raise InputError(f"--{name} applies to topics, not to hashtags.")
         if self.method_name == "t" and not (self.pageviews or self.online):
-            raise InputError("--method T ranks by page views. Give --pageviews or --online.")
+            raise InputError("--method=T ranks by page views. Give --pageviews or --online.")
         if (self.mirror or self.cache) and not self.online:
             raise InputError("--mirror and --cache need --online.")
         if self.tag and not self.tags:
@@ -59,13 +54,13 @@ class HashtagOptions(ReadOptions):
 
     @property
     def method_name(self) -> str:
-        return "default" if self.method is None else str(self.method).lower()
+        return (self.method or "default").lower()
 
     @property
     def tags(self) -> list[str]:
         """The hashtags asked for, as typed but without the #."""
         given = [self.tag] if isinstance(self.tag, str) else self.tag or ()
-        return " ".join(map(str, given)).replace(",", " ").replace("#", " ").split()
+        return " ".join(given).replace(",", " ").replace("#", " ").split()
 
     @property
     def pageview_paths(self) -> list[PathLike]:
@@ -76,5 +71,5 @@ class HashtagOptions(ReadOptions):
         return _paths(self.edits)
 
 
-def _paths(given: PathLike | Sequence[PathLike] | None) -> list[PathLike]:
+def _paths(given: Paths) -> list[PathLike]:
     return [given] if isinstance(given, str | os.PathLike) else list(given or ())

@@ -43,7 +43,7 @@ def build(sources: PathLike | Iterable[PathLike], out: PathLike | None, options:
     """Index dumps, files of articles or `options.wiki` in the folder `out`, or else as the default index."""
     paths = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
     if not paths and not options.wiki:
-        raise InputError("name a dump or a file of articles, or a wiki to download, such as --wiki simplewiki.")
+        raise InputError("name a dump or a file of articles, or a wiki to download, such as --wiki=simplewiki.")
     folder = _build(partial(_plan, paths, options), out, options)
     if options.wiki:
         from boun_ti.wikipedia.download.fetching import finish_dump

@@ -19,6 +19,7 @@ from boun_ti.linking.model import Integers
 from boun_ti.measurement.estimates import FEWEST_LABELS, Estimator, Interval, Share, difference
 from boun_ti.measurement.samples.agreement import krippendorff_alpha
 from boun_ti.measurement.samples.gaps import check_gaps
+from boun_ti.measurement.samples.labels import read_labels
 from boun_ti.measurement.samples.population import Population
 from boun_ti.posts.batch import NO_TIME
 from boun_ti.posts.options import parse_moment
@@ -197,13 +198,13 @@ class Corrected:
         corpus, posts, options = self.timeline.corpus, self.population.posts, self.timeline.options
         if between == "groups":
             if corpus.groups is None or not 2 <= len(corpus.group_names) <= MAX_GROUPS:
-                raise InputError(f"--between groups needs --by, with from 2 to {MAX_GROUPS} groups.")
+                raise InputError(f"--between=groups needs --by, with from 2 to {MAX_GROUPS} groups.")
             parts = {name: posts[corpus.groups[posts] == group] for group, name in enumerate(corpus.group_names)}
             parts = {name: own for name, own in parts.items() if len(own)}
             yield parts, list(combinations(parts, 2))
         elif between == "windows":
             if options.window is None:
-                raise InputError("--between windows needs --window.")
+                raise InputError("--between=windows needs --window.")
             table = self.timeline.posts.table
             for windows in table.partition_by("group") if "group" in table.columns else [table]:
                 parts = {
@@ -223,8 +224,22 @@ class Corrected:
                 f"from {between}": posts[times >= moment],
             }
             if not all(map(len, parts.values())):
-                raise InputError(f"--between {between} needs dated posts on both sides of it.")
+                raise InputError(f"--between '{between}' needs dated posts on both sides of it.")
             yield parts, list(pairwise(parts))
+
+
+class Labelling:
+    """A timeline's posts as a population, which samples are drawn from and labels are read against."""
+
+    def __init__(self, timeline: RankedTimeline) -> None:
+        self.timeline = timeline
+
+    @cached_property
+    def population(self) -> Population:
+        return Population(self.timeline.posts)
+
+    def corrected(self, labels: Any) -> Corrected:
+        return Corrected(self.timeline, self.population, read_labels(labels, self.population))
 
 
 def check_width(width: object) -> None:

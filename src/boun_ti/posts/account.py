@@ -85,8 +85,8 @@ class Account:
             shown = ", ".join(f"{code}: {count:,}" for code, count in foreign[:3]) + ", ..." * (len(foreign) > 3)
             lines.append(
                 f"Posts that declare another language than the index's: {total:,} ({shown}). They are kept: "
-                f"--language {index_language} drops them, and an index of "
-                f"--wiki {_WIKI_OF.get(commonest, commonest)}wiki suits those in {commonest}."
+                f"--language={index_language} drops them, and an index of "
+                f"--wiki={_WIKI_OF.get(commonest, commonest)}wiki suits those in {commonest}."
             )
         return lines
 

@@ -4,9 +4,11 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from functools import cache
+from typing import Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 from boun_ti.errors import InputError
+from boun_ti.options import Options, option
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 MICROSECOND = timedelta(microseconds=1)
@@ -15,7 +17,6 @@ DAY = 86_400 * SECOND
 MONTH = 2_629_746 * SECOND  # The mean. A whole number of these stands for months of the calendar.
 MAX_DURATION = 36_600 * DAY
 MAX_STEPS_PER_WINDOW = 10_000
-REPOSTS = ("keep", "once", "drop")
 DATE_ORDERS = ("day-first", "month-first", "year-first")
 
 _SECONDS_IN = {
@@ -29,35 +30,37 @@ _SECONDS_IN = {
 }
 _AMOUNT = re.compile(r"(\d{1,12}(?:\.\d+)?) ?([a-zA-Z]+) ?")
 
+Duration = str | timedelta
+Moment = str | date
+Reposts = Literal["keep", "once", "drop"]
+
 
 @dataclass(frozen=True, kw_only=True)
-class ReadOptions:
+class ReadOptions(Options):
     """Fields hold what the user gave. The properties give it parsed, with times in UTC microseconds."""
 
-    text_column: str | None = None
-    time_column: str | None = None
-    time_format: str | None = None
-    timezone: str | None = None
-    encoding: str | None = None
-    since: str | date | None = None
-    until: str | date | None = None
-    match: str | None = None
-    language: str | None = None
-    by: str | None = None
-    reposts: str = "keep"
-    private: bool = False
-    window: str | timedelta | None = None
-    step: str | timedelta | None = None
-    grace: str | timedelta | None = None
+    text_column: str | None = option(None, "The column or field that holds the text, or several as A+B.", "NAME")
+    time_column: str | None = option(None, "The column or field that holds the time.", "NAME")
+    time_format: str | None = option(None, "day-first, month-first, year-first, or one like '%d/%m/%Y %H'.", "FORM")
+    timezone: str | None = option(None, "For windows, and for times with no zone.", "ZONE", unset="UTC")
+    encoding: str | None = option(None, "The files' encoding, such as cp1252.", "NAME", unset="UTF-8")
+    since: Moment | None = option(None, "Use posts from this time on, such as 2015-04-30T21:30.", "TIME", parsed=True)
+    until: Moment | None = option(None, "Use posts before this time.", "TIME", parsed=True)
+    match: str | None = option(None, "Use posts that match this regular expression, in any letter case.", "REGEX")
+    language: str | None = option(None, "Use posts in these languages, such as en or en,es.", "CODE")
+    by: str | None = option(None, "Compare the groups of a column, `author` or `language`.", "COLUMN")
+    reposts: Reposts = option("keep", "Count every repost, count each text once a window, or leave reposts out.")
+    private: bool = option(False, "Use direct and followers-only posts too.")
+    window: Duration | None = option(
+        None, "Cut the posts into windows such as 2m, 1h, 1d or 1mo.", "LENGTH", parsed=True
+    )
+    step: Duration | None = option(None, "Start a window this often, so that windows slide.", "LENGTH", parsed=True)
+    grace: Duration | None = option(
+        None, "How long a stream's window waits for late posts.", "LENGTH", unset="10s", parsed=True
+    )
 
     def __post_init__(self) -> None:
-        for name in ("text_column", "time_column", "time_format", "timezone", "encoding", "match", "language", "by"):
-            if not isinstance(value := getattr(self, name), str | None):
-                raise InputError(f"--{name.replace('_', '-')} takes a string, not {value!r}.")
-        if self.reposts not in REPOSTS:
-            raise InputError(f"--reposts is keep, once or drop, not {self.reposts!r}.")
-        if not isinstance(self.private, bool):
-            raise InputError(f"private is True or False, not {self.private!r}.")
+        super().__post_init__()
         if self.time_format and self.time_format not in DATE_ORDERS and "%" not in self.time_format:
             choices = f"{', '.join(DATE_ORDERS)} or a pattern like '%d/%m/%Y %H:%M'"
             raise InputError(f"--time-format is {choices}, not {self.time_format!r}.")
@@ -78,14 +81,16 @@ class ReadOptions:
         _ = self.zone, self.grace_length
         window, step, since, until = self.window_length, self.step_length, self.since_time, self.until_time
         if since is not None and until is not None and since >= until:
-            raise InputError(f"--since {self.since} is not before --until {self.until}.")
+            raise InputError(f"--since '{self.since}' is not before --until '{self.until}'.")
         if self.window is None:
             if self.step is not None:
                 raise InputError("--step needs --window.")
         elif min(window, step) < SECOND:
             raise InputError("--window and --step are at least 1s.")
         elif step > window:
-            raise InputError(f"--step {self.step} is longer than --window {self.window}, which would leave posts out.")
+            raise InputError(
+                f"--step '{self.step}' is longer than --window '{self.window}', which would leave posts out."
+            )
         elif (window % MONTH == 0) != (step % MONTH == 0):
             raise InputError("--window and --step are both in months or years, or neither is.")
         elif window > step * MAX_STEPS_PER_WINDOW:
@@ -132,7 +137,7 @@ class ReadOptions:
         return None if self.by == "language" else self.by
 
 
-def parse_duration(duration: str | timedelta, option: str) -> int:
+def parse_duration(duration: Duration, option: str) -> int:
     """Return the microseconds in a duration such as 90s, 2m or 1h30m."""
     length = -1
     if isinstance(duration, timedelta):
@@ -162,7 +167,7 @@ def check_pattern(pattern: str, role: str) -> None:
         raise InputError(f"{role} {pattern!r} cannot be used as a regular expression: {fault}.") from None
 
 
-def parse_moment(given: str | date, zone: tzinfo, option: str) -> int:
+def parse_moment(given: Moment, zone: tzinfo, option: str) -> int:
     try:
         moment = given if isinstance(given, datetime) else datetime.fromisoformat(str(given).strip())
     except ValueError:

@@ -61,7 +61,7 @@ def follow_stories(
 ) -> Generator[pl.DataFrame]:
     """Yield a row for each story that starts or grows, for each window in which any does."""
     if options.step is not None or options.by is not None:
-        raise InputError("stories with --follow take neither --step nor --by.")
+        raise InputError("the stories of a stream take neither --step nor --by.")
     encode = encoder_for(options.embeddings, options.threads)
     begin_stream(index, options, state)
     return _updates(index, source, options, state, following, encode and remembering(encode, 2 * POSTS_REMEMBERED))

@@ -1,74 +1,62 @@
 """How to rank."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from numbers import Integral
+from typing import TYPE_CHECKING, Literal, get_args
 
-from boun_ti.errors import InputError
 from boun_ti.files import PathLike
+from boun_ti.options import ThreadOptions, option
 from boun_ti.posts.options import ReadOptions
-from boun_ti.topics.themes.codebook import Codebook, as_codebook
 
-METHODS = ("default", "cosine", "paper")
-MAX_THREADS = 1024
+if TYPE_CHECKING:
+    from boun_ti.topics.themes.codebook import Codebook
+
+Method = Literal["default", "cosine", "paper"]
+METHODS = get_args(Method)
 
 
 @dataclass(frozen=True, kw_only=True)
-class LinkOptions(ReadOptions):
+class CodebookOptions(ThreadOptions, ReadOptions):
     """A `codebook` is read once, when the options are made."""
 
-    codebook: PathLike | Codebook | None = None
-    background: PathLike | None = None
-    threads: int | None = None
-    scheduler: str | None = None
+    codebook: "PathLike | Codebook | None" = option(None, "Your themes and corrections, as TOML.", "FILE", parsed=True)
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_count("threads", 1 if self.threads is None else self.threads)
-        if self.threads and self.threads > MAX_THREADS:
-            raise InputError(f"--threads is at most {MAX_THREADS}.")
         if self.codebook is not None:
             object.__setattr__(self, "codebook", self.book)
 
     @property
-    def book(self) -> Codebook:
+    def book(self) -> "Codebook":
+        from boun_ti.topics.themes.codebook import as_codebook
+
         return as_codebook(self.codebook)
+
+
+@dataclass(frozen=True, kw_only=True)
+class LinkOptions(CodebookOptions):
+    background: PathLike | None = option(None, "Weigh words by a file of `boun-ti background`.", "FILE")
+    scheduler: str | None = option(None, "Read the files on the Dask cluster that has this scheduler.", "ADDRESS")
 
 
 @dataclass(frozen=True, kw_only=True)
 class TopicOptions(LinkOptions):
     """Fields hold what the user gave. The properties give it parsed."""
 
-    top: int = 10
-    method: str | None = None
-    mu: int = 100
-    exclude: str | Sequence[str] | None = ()
-    standing: bool = True
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.method_name not in METHODS:
-            raise InputError(f"--method is default, cosine or paper, not {self.method!r}.")
-        check_count("top", self.top)
-        check_count("mu", self.mu)
-        if self.standing not in (True, False):
-            raise InputError(f"standing is True or False, not {self.standing!r}.")
-        _ = self.keywords
+    top: int = option(10, "The most titles for each window.")
+    method: Method | None = option(
+        None, "default counts links; cosine is the paper's, exact; paper adds WordNet and the prefilter."
+    )
+    mu: int = option(100, "Terms in the prefilter of the method `paper`.")
+    exclude: str | Iterable[str] | None = option((), "Leave out titles with these words: obama,romney.", "WORDS")
+    standing: bool = option(True, "List subjects that fill every window after the new ones.")
 
     @property
     def method_name(self) -> str:
-        return "default" if self.method is None else str(self.method).lower()
+        return self.method or "default"
 
     @property
     def keywords(self) -> list[str]:
         """The words and phrases to exclude."""
-        try:
-            listed = self.exclude if isinstance(self.exclude, str) else ",".join(self.exclude or ())
-        except TypeError:
-            raise InputError(f"--exclude takes words such as obama,romney, not {self.exclude!r}.") from None
+        listed = self.exclude if isinstance(self.exclude, str) else ",".join(self.exclude or ())
         return [keyword.strip() for keyword in listed.replace(";", ",").split(",") if keyword.strip()]
-
-
-def check_count(name: str, value: object) -> None:
-    if not isinstance(value, Integral) or int(value) < 1:
-        raise InputError(f"--{name} takes a whole number from 1 up, not {value!r}.")

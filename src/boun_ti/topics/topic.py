@@ -14,7 +14,12 @@ EVIDENCE = ("terms", "share", "examples", "section")
 
 @dataclass(frozen=True)
 class Topic:
-    """One ranked article. Its evidence is gathered when first asked for."""
+    """One ranked article, with the fields of a timeline's row. Its evidence is gathered when first asked for.
+
+    >>> topic = index.topics("posts.csv", until="2026-03-10T19:05")[0]
+    >>> topic.rank, topic.title, topic.share
+    (1, 'Flood', 0.625)
+    """
 
     title: str
     score: float
@@ -49,7 +54,11 @@ class Topic:
         return section
 
     def as_dict(self) -> dict[str, Any]:
-        """Return every field, evidence included."""
+        """Return every field, evidence included.
+
+        >>> "flood" in topic.as_dict()["terms"]
+        True
+        """
         return {name: getattr(self, name) for name in (*_COLUMNS, *EVIDENCE)}
 
     def __reduce__(self) -> tuple[Any, ...]:

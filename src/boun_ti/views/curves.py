@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from boun_ti.views import figures
-from boun_ti.views.figures import LINE_COLOURS, LINE_STYLES, PlotOptions, label
+from boun_ti.views.figures import LINE_COLOURS, LINE_STYLES, label
 from boun_ti.views.grid import MAX_GROUPS, VALUE_NAMES, Values, grid_of, lay_out
 from boun_ti.views.heatmap import draw_bars, subtitle_of
+from boun_ti.views.options import PlotOptions
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

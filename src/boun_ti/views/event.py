@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import base64
 import gzip
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -33,24 +32,16 @@ from boun_ti.views.grid import (
 from boun_ti.views.tables import csv_text
 
 if TYPE_CHECKING:
-    from boun_ti.files import PathLike
     from boun_ti.stories.found import FoundStories
     from boun_ti.topics.timeline import RankedTimeline
+    from boun_ti.views.options import PageOptions
 
 MAX_WINDOWS = 10_000
 HEATMAP_ROWS = 20
 
 
-@dataclass(frozen=True, kw_only=True)
-class PageOptions:
-    title: str | None = None
-    texts: bool = True
-    names: bool = False  # without texts, still name groups, files and search words, though any may be an account
-    stories: bool = True
-    embeddings: PathLike | None = None
-
-    def find_stories(self, timeline: RankedTimeline) -> FoundStories | None:
-        return stories_beside(timeline, self.embeddings) if self.stories else None
+def page_stories(timeline: RankedTimeline, options: PageOptions) -> FoundStories | None:
+    return stories_beside(timeline, options.embeddings) if options.stories else None
 
 
 def check_window_count(windows: int) -> None:

@@ -1,4 +1,4 @@
-"""What all plots share: options, style, the time axis and saving."""
+"""What all plots share: style, the time axis and saving."""
 
 from __future__ import annotations
 
@@ -6,20 +6,19 @@ import io
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from wcwidth import wrap
 
-from boun_ti.errors import InputError, needs_extra
+from boun_ti.errors import needs_extra
 from boun_ti.files import PathLike
 from boun_ti.progress import log
 from boun_ti.text.display import plain_text
 from boun_ti.views.axis import TimeAxis
-from boun_ti.views.grid import MAX_TITLES, VALUE_NAMES, Values
+from boun_ti.views.grid import Values
 from boun_ti.views.saving import checked_path
 from boun_ti.writing import Inputs, replacing
 
@@ -29,9 +28,6 @@ with needs_extra("views", "A plot"):
     from matplotlib.figure import Figure
 
     from boun_ti.views.fonts import add_fonts, usual_families
-
-if TYPE_CHECKING:
-    from boun_ti.measurement.corrected import Corrected
 
 INK, MUTED, RULE, VOLUME = "#1b2330", "#5c6675", "#d5dae0", "#aab3bf"
 # Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
@@ -44,22 +40,6 @@ DOTS_AN_INCH = 200
 _METADATA = {".png": {}, ".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
 _HEADER = 0.72  # inches
 _HEADING_WIDTH = 72
-
-
-@dataclass(frozen=True, kw_only=True)
-class PlotOptions:
-    value: str = "share"
-    topics: int = 20  # how many titles a heatmap picks when it is given none
-    title: str | None = None
-    corrected: Corrected | None = None  # for curves and bars of chosen titles
-
-    def __post_init__(self) -> None:
-        if self.value not in VALUE_NAMES:
-            raise InputError(f"a plot shows share or cosine, not {self.value!r}.")
-        if self.corrected and self.value != "share":
-            raise InputError("labels correct a share, not a cosine.")
-        if not 1 <= self.topics <= MAX_TITLES:
-            raise InputError(f"a plot shows from 1 to {MAX_TITLES} titles, not {self.topics}.")
 
 
 class Plot(Figure):

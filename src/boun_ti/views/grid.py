@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from boun_ti.errors import InputError
 from boun_ti.views.axis import TimeAxis, duration_name, period_name, zone_name
+from boun_ti.views.options import MAX_TITLES
 
 if TYPE_CHECKING:
     from boun_ti.measurement.corrected import Corrected
@@ -22,7 +23,6 @@ Values = NDArray[np.float64]
 
 VALUE_NAMES = {"share": "Share of posts", "cosine": "Cosine similarity"}
 DEFAULT_TITLE = "What the posts were about"
-MAX_TITLES = 100
 MAX_GROUPS = 6
 _STRETCHES = 100
 # Lightness falls steadily, so the scale reads the same in grey and with any colour blindness.

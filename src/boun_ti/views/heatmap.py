@@ -9,7 +9,7 @@ import numpy as np
 
 from boun_ti.errors import needs_extra
 from boun_ti.views import figures
-from boun_ti.views.figures import INK, MUTED, PlotOptions, label
+from boun_ti.views.figures import INK, MUTED, label
 from boun_ti.views.grid import (
     DEFAULT_TITLE,
     MAX_GROUPS,
@@ -25,6 +25,7 @@ from boun_ti.views.grid import (
     lay_out,
     leading_titles,
 )
+from boun_ti.views.options import PlotOptions
 
 with needs_extra("views", "A plot"):
     from matplotlib.axes import Axes

@@ -8,11 +8,12 @@ import re
 import threading
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from boun_ti.errors import InputError
 from boun_ti.measurement.judges.measures import DEPTHS
 from boun_ti.measurement.judges.store import Label, LabelStore, PostSet
+from boun_ti.topics.options import Method as Ranking
 from boun_ti.views.axis import window_name
 
 if TYPE_CHECKING:
@@ -95,7 +96,9 @@ class Judging:
             if not self._rankings:
                 rankings: dict[str, dict[Method, list[str]]] = {}
                 for method, mu in self._methods:
-                    options = replace(self._timeline.options, method=method, mu=mu or 100, top=DEPTHS[-1])
+                    options = replace(
+                        self._timeline.options, method=cast(Ranking, method), mu=mu or 100, top=DEPTHS[-1]
+                    )
                     for window, title in self._timeline.reranked(options).rows.select("window", "title").iter_rows():
                         rankings.setdefault(self._posts.keys[window], {}).setdefault((method, mu), []).append(title)
                 self._rankings = rankings

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from boun_ti.files import PathLike
-from boun_ti.views.event import PageOptions, event_data
+from boun_ti.views.event import event_data, page_stories
+from boun_ti.views.options import PageOptions
 from boun_ti.views.pages import REPORT, render_page
 from boun_ti.views.saving import checked_path
 from boun_ti.views.themes.section import themes_data
@@ -29,7 +30,7 @@ def write_report(
     path = check_report_path(path, [*timeline.corpus.inputs, timeline.options.background])
     options = options or PageOptions()
     themes = themes_data(timeline, corrected, options.texts or options.names)
-    page = render_page(REPORT, event_data(timeline, options, options.find_stories(timeline)) | {"themes": themes})
+    page = render_page(REPORT, event_data(timeline, options, page_stories(timeline, options)) | {"themes": themes})
     with replacing(path) as file:
         file.write(page.encode("utf-8", "replace"))
     return path

@@ -14,12 +14,13 @@ from boun_ti.errors import BounTiError, InputError, StoreError, needs_extra
 from boun_ti.index.arrays import outlast_copies
 from boun_ti.measurement.judges.store import LabelStore
 from boun_ti.progress import log
-from boun_ti.views.event import PageOptions, event_data
+from boun_ti.views.event import event_data, page_stories
 from boun_ti.views.event_stories import largest_stories
 from boun_ti.views.event_titles import title_data
 from boun_ti.views.fields import Json, body_of_request, person_named, whole_number
 from boun_ti.views.guards import MAX_REQUEST_BYTES, Access, guard
 from boun_ti.views.judging import Judging, Method
+from boun_ti.views.options import PageOptions
 from boun_ti.views.pages import EXPLORER, JUDGING, render_page
 from boun_ti.views.themes.routes import add_theme_routes
 from boun_ti.views.themes.workbench import Workbench
@@ -99,7 +100,7 @@ def create_app(timeline: RankedTimeline, options: ServeOptions) -> Flask:
     )
     bench = Workbench(timeline, path, options.labels)
     page = PageOptions(title=options.title, stories=options.stories, embeddings=options.embeddings)
-    stories, story_posts = page.find_stories(timeline), posts
+    stories, story_posts = page_stories(timeline, page), posts
     if stories is not None:
         shown = largest_stories(stories).sets
         story_posts = WindowPosts(replace(timeline, posts=shown, ranking=timeline.ranked.clear))

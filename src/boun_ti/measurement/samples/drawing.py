@@ -1,32 +1,22 @@
 """Drawing posts to label: each text at most once, and more often where a label tells more."""
 
-from numbers import Integral
-
 import numpy as np
 import polars as pl
 import xxhash
 
 from boun_ti.errors import InputError
 from boun_ti.linking.model import Integers
+from boun_ti.measurement.options import SampleOptions
 from boun_ti.measurement.samples.keys import Draw, seal
 from boun_ti.measurement.samples.population import Population
 from boun_ti.text.display import as_typed
 from boun_ti.topics.themes.matching import Matches
 from boun_ti.topics.themes.related import Chances
 
-MAX_SIZE = 100_000
 
-
-def check_sample(size: object, seed: object) -> None:
-    if not isinstance(size, Integral) or not 1 <= int(size) <= MAX_SIZE:
-        raise InputError(f"a sample has from 1 to {MAX_SIZE:,} posts, not {size!r}.")
-    if not isinstance(seed, Integral) or int(seed) < 0:
-        raise InputError(f"a seed is a whole number from 0 up, not {seed!r}.")
-
-
-def draw_sample(population: Population, matches: Matches, size: int, seed: int) -> pl.DataFrame:
+def draw_sample(population: Population, matches: Matches, options: SampleOptions) -> pl.DataFrame:
     """Return a sheet in random order, so that its first rows are a sample too."""
-    check_sample(size, seed)
+    size, seed = options.size, options.seed
     corpus, posts = population.windows.corpus, population.posts
     if not len(posts):
         raise InputError("there is no post to draw.")

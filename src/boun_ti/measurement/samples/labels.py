@@ -38,7 +38,7 @@ LABELS = pl.Schema(
 LEAST_LIKENESS = 70
 
 _NEEDED = "row", "theme", "key"
-_OTHER_POSTS = "Give the files, and any --since, --until, --match, --language or --reposts drop, of the sample."
+_OTHER_POSTS = "Give the files, and any --since, --until, --match, --language or --reposts=drop, of the sample."
 
 
 def label_files(sources: Any) -> list[Path]:

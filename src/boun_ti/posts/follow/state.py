@@ -12,6 +12,7 @@ import msgspec
 from boun_ti.databases import DatabaseFormat
 from boun_ti.errors import InputError, StoreError
 from boun_ti.files import PathLike
+from boun_ti.options import flag_of
 from boun_ti.posts.account import Account
 from boun_ti.writing import check_output
 
@@ -59,7 +60,7 @@ class StreamState:
     def check_setup(self, setup: Mapping[str, Any]) -> None:
         """Refuse to go on with options that would give other windows or rows."""
         before, now = self.get("setup", {}), msgspec.json.decode(msgspec.json.encode(setup))
-        if changed := [f"--{name.replace('_', '-')}" for name in now if before.get(name, now[name]) != now[name]]:
+        if changed := [flag_of(name) for name in now if before.get(name, now[name]) != now[name]]:
             raise InputError(
                 f"{self.path} follows a stream with another {' and '.join(changed)}. "
                 "Give the options as before, or a new --state file."

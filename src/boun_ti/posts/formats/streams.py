@@ -86,7 +86,7 @@ def _form_of(first: bytes, origin: Origin) -> tuple[bytes, Literal["lines", "doc
         if re.match(start, head):
             raise origin.error(fault)
     if 20 * head.count(b"\0") > len(head):
-        raise origin.error("is not text. If it is UTF-16 with no byte-order mark, say --encoding utf-16-le.")
+        raise origin.error("is not text. If it is UTF-16 with no byte-order mark, say --encoding=utf-16-le.")
     if _is_json_lines(first, origin.name):
         return first, "lines"
     return first, "document" if _JSON_START.match(head) else "captions" if CAPTIONS_START.match(head) else "delimited"

@@ -55,7 +55,7 @@ class DateOrders:
             return possible[0]
         orders = possible or DATE_ORDERS[:2]
         suits_years = _YEAR_FIRST in orders and self._span(DAY_FIRST) > 10 * max(self._span(_YEAR_FIRST), MONTH)
-        advice = f"Say which with --time-format {' or '.join(orders)}."
+        advice = f"Say which with {' or '.join(f'--time-format={order}' for order in orders)}."
         if not possible:
             day, month = shown(self._refuted[_MONTH_FIRST]), shown(self._refuted[DAY_FIRST])
             origin.doubt_times(f"has dates with the day first ({day}) and the month first ({month}). {advice}")

@@ -92,7 +92,7 @@ class _FileTimes:
                 raise self._origin.error("gives no post a time. Name the column of times with --time-column.")
             raise self._origin.error(f"has no time that can be read; the first is {self._unreadable}. {advice}")
         if self._only_days and self._timed > 2 and 0 < self._origin.options.step_length < DAY:
-            self._origin.note("has only dates, so all posts of a day fall at its midnight. --window 1d suits it.")
+            self._origin.note("has only dates, so all posts of a day fall at its midnight. --window=1d suits it.")
         if self._unreadable:
             self._origin.note(f"has times that cannot be read, such as {self._unreadable}. {advice}")
 

@@ -12,6 +12,7 @@ import polars as pl
 
 from boun_ti.errors import InputError, needs_extra
 from boun_ti.measurement.corrected import Corrected
+from boun_ti.measurement.options import SampleOptions
 from boun_ti.measurement.samples.drawing import draw_sample
 from boun_ti.measurement.samples.labels import stored_labels
 from boun_ti.measurement.samples.population import DOUBTFUL, MATCHED, Population
@@ -109,7 +110,7 @@ class Workbench:
     def draw(self, theme: str, size: int) -> None:
         with self._turn:
             seed = self._samples.next_seed(self._key(theme))
-            sheet = draw_sample(self._population, self.timeline.matches(theme), size, seed)
+            sheet = draw_sample(self._population, self.timeline.matches(theme), SampleOptions(size=size, seed=seed))
             self._samples.add(sheet.with_columns(theme=pl.lit(self._key(theme))), seed)
 
     def sheet(self, theme: str, coder: str) -> Json:
