@@ -78,6 +78,24 @@ def test_words_on_popular_stop_lists_find_their_subjects(sample_index, posts, wo
     assert word in boun_ti.open_index(sample_index).topics(posts, method=method)[0].title.lower()
 
 
+def test_a_notebook_shows_posts_and_titles_as_text(town, tmp_path):
+    markup = "<img src=x onerror=alert(1)> costs $5 or $6"
+    (tmp_path / "own.jsonl").write_text(json.dumps({"title": markup, "text": "A flood covers land with water."}))
+    own = boun_ti.build_index([tmp_path / "own.jsonl", town / "articles.jsonl"], tmp_path / "own")
+    posts = [f"{markup} flood water covers land #wet {word}" for word in "abcdefgh"]
+    results = [
+        own.topics(posts, method="cosine"),
+        own.timeline(posts, method="cosine"),
+        boun_ti.open_index([own]).timeline(posts, method="cosine"),
+        own.hashtags(posts, "wet", method="cosine"),
+        own.stories([*posts, *(town / "posts.csv").read_text().splitlines()], min_posts=1),
+    ]
+    for result in results:
+        shown = result._repr_html_()
+        assert "&lt;img src=x" in shown and "<img" not in shown
+        assert shown.startswith('<div class="tex2jax_ignore mathjax_ignore">')
+
+
 def test_hashtags_trending_and_search_are_reached(index, town):
     answers = index.hashtags(town / "posts.csv", "#RentCap")
     assert answers.to_pandas().title[0] == "Rent control"

@@ -188,7 +188,7 @@ def test_values_need_not_be_in_their_plainest_form():
         ({"top": 0}, "top= takes a whole number from 1 up, not 0.", "--top takes a whole number from 1 up, not 0."),
         ({"step": "1m"}, "step= needs window=.", "--step needs --window."),
         ({"window": "1m", "step": "2m"}, "step='2m' is longer than window='1m'", "--step '2m' is longer than --window"),
-        ({"time_column": "district"}, "with time_format=", "with --time-format"),
+        ({"time_column": "district", "window": "1m"}, "with time_format=", "with --time-format"),
         ({"timezone": "x --top"}, "timezone= takes .* not 'x --top'", "--timezone takes .* not 'x --top'"),
     ],
 )
@@ -215,7 +215,7 @@ def test_errors_of_streams_builds_and_results_name_keywords(index, town, tmp_pat
 
 def test_notes_name_keywords(index):
     notes = index.timeline(
-        [{"text": "A flood", "date": f"2026-03-{day}"} for day in (10, 11)], window="1h"
+        [{"text": "A flood", "date": f"2026-03-{day}"} for day in (10, 11, 12)], window="1h"
     ).account.notes
     assert any("window='1d' suits it" in note for note in notes)
 

@@ -114,7 +114,7 @@ def test_a_wrong_language_is_refused_before_any_download():
 
 
 def test_a_build_needs_a_source(tmp_path):
-    with pytest.raises(InputError, match="--wiki simplewiki"):
+    with pytest.raises(InputError, match="--wiki=simplewiki"):
         build([], tmp_path, BuildOptions())
 
 

@@ -186,7 +186,7 @@ def test_odd_posts_give_the_same_columns(wiki, posts):
 
 
 def test_links_have_no_windows(wiki):
-    with pytest.raises(boun_ti.InputError, match="--window applies to topics"):
+    with pytest.raises(boun_ti.InputError, match="window= does not apply"):
         wiki.links(["flood"], window="1m")
 
 

@@ -171,7 +171,7 @@ def test_a_workbook_with_no_text_column_lists_its_columns(tmp_path, refusal):
         (b"{'text': 'one'}\n", "json.dumps"),
         (b'[["2012-10-25", "one"]]', "list of lists"),
         (bytes(range(8)) * 50, "not text"),
-        ("text\nhello\n".encode("utf-16-le"), "--encoding utf-16-le"),
+        ("text\nhello\n".encode("utf-16-le"), "--encoding=utf-16-le"),
         ("text\ncafé\n".encode("cp1252"), "--encoding"),
         ('{"text": "café"}\n'.encode("cp1252"), "--encoding"),
     ],

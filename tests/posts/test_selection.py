@@ -42,7 +42,7 @@ def test_a_column_may_mark_reposts(saved, read):
 def test_other_declared_languages_are_kept_and_get_their_wiki(read):
     lines = read(POSTS).account.lines("en")
     assert lines[0] == "Read 5 records, used 5."
-    assert "1 (tr: 1)" in lines[-1] and "--wiki trwiki" in lines[-1]
+    assert "1 (tr: 1)" in lines[-1] and "--wiki=trwiki" in lines[-1]
 
 
 def test_accounts_add_up(read):

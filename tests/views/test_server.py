@@ -59,7 +59,7 @@ def test_posted_text_is_never_taken_for_a_path(client, event):
         ('{"texts": [1]}', "texts takes a list"),
         ('{"texts": ["a"], "top": true}', "top takes a whole number"),
         ('{"texts": ["a"], "method": "best"}', "default, cosine or paper"),
-        ('{"texts": ["a"], "exclude": [1]}', "exclude takes words"),
+        ('{"texts": ["a"], "exclude": [1]}', "exclude takes a string"),
         ('{"texts": ["a"], "background": "x"}', "'background' is not a field"),
     ],
 )

@@ -39,7 +39,7 @@ class HashtagOptions(CodebookOptions):
         super().__post_init__()
         for name in ("by", "step"):
             if getattr(self, name) is not None:
-                raise InputError(f"--{name} applies to topics, not to hashtags.")
+                raise InputError(f"--{name} does not apply to hashtags.")
         if self.method_name == "t" and not (self.pageviews or self.online):
             raise InputError("--method=T ranks by page views. Give --pageviews or --online.")
         if (self.mirror or self.cache) and not self.online:

@@ -37,7 +37,7 @@ def link_posts(index: StoredIndex, source: Any, options: LinkOptions) -> tuple[I
 def check_unwindowed(options: LinkOptions) -> None:
     for name in ("window", "step", "by"):
         if getattr(options, name) is not None:
-            raise InputError(f"--{name} applies to topics, not to links.")
+            raise InputError(f"--{name} does not apply to links.")
 
 
 def posts_used(posts: WindowedPosts) -> np.ndarray:
