@@ -26,6 +26,7 @@ def not_after_fork(public: Public) -> Public:
 
     @functools.wraps(public)
     def guarded(*arguments: Any, **options: Any) -> Any:
+        __tracebackhide__ = True  # A notebook would quote the message below in every other error's traceback.
         if _has_lost_threads:
             raise BounTiError(
                 "this process was forked from one that had used polars, as boun-ti does, and would hang. "

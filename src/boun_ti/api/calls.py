@@ -50,6 +50,7 @@ def public(call: Call) -> Call:
 
     @functools.wraps(call)
     def dressed(*arguments: Any, **given: Any) -> Any:
+        __tracebackhide__ = True  # from a notebook's tracebacks
         if not given.keys() <= accepted:
             raise _unknown(call.__qualname__, min(given.keys() - accepted), shown)
         try:
