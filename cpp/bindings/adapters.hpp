@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -32,12 +33,17 @@ std::span<T> writable(Array<T>& array) {
   return {array.mutable_data(), static_cast<std::size_t>(array.size())};
 }
 
-// The array in an attribute of `owner`, which must keep it alive. Never copies.
+// The caller must keep the array alive. Never copies.
+template <class T>
+std::span<const T> exact_span(const py::object& array, const char* name) {
+  if (!Array<T>::check_(array)) throw py::type_error(std::string(name) + " has the wrong type or layout");
+  return span_of(py::reinterpret_borrow<Array<T>>(array));
+}
+
+// The array in an attribute of `owner`, which must keep it alive.
 template <class T>
 std::span<const T> span_of(py::handle owner, const char* attribute) {
-  const py::object array = owner.attr(attribute);
-  if (!Array<T>::check_(array)) throw py::type_error(std::string(attribute) + " has the wrong type or layout");
-  return span_of(py::reinterpret_borrow<Array<T>>(array));
+  return exact_span<T>(owner.attr(attribute), attribute);
 }
 
 // Hands a vector's memory to NumPy without a copy.
@@ -72,6 +78,15 @@ auto without_gil(std::size_t threads, Work&& work) {
     if (PyErr_CheckSignals() != 0) throw py::error_already_set();
   });
   return work(workers);
+}
+
+// Runs `work()`, which takes time in proportion to `size`. To win the GIL back takes longer than a small job does.
+template <class Work>
+void without_gil_if_many(std::size_t size, Work&& work) {
+  constexpr std::size_t kMany = 4096;
+  std::optional<py::gil_scoped_release> released;
+  if (size >= kMany) released.emplace();
+  work();
 }
 
 }  // namespace boun_ti::bindings

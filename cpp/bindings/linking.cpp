@@ -92,12 +92,17 @@ py::tuple choose(const Array<Mention>& all, const Integers& offsets, const Integ
                         array_of(std::move(rows.offsets)));
 }
 
-Array<float> score(py::handle trees, const py::sequence& signals, std::size_t rows, std::size_t threads) {
-  const Forest forest{span_of<std::uint8_t>(trees, "asked"), span_of<float>(trees, "thresholds"),
-                      span_of<std::uint8_t>(trees, "unknown_is_above"), span_of<float>(trees, "leaves")};
+Array<float> score(py::handle asked, const Array<float>& leaves, const py::list& signals, std::size_t rows,
+                   std::size_t threads) {
+  const Questions questions{span_of<std::uint8_t>(asked, "signals"), span_of<float>(asked, "thresholds"),
+                            span_of<std::uint8_t>(asked, "unknown_is_above"), span_of<std::uint32_t>(asked, "of_branches")};
+  const Forest forest{questions, span_of(leaves)};
   std::vector<Column> columns;
   for (const py::handle one : signals) {
-    columns.push_back({span_of<float>(one, "values"), span_of<std::int64_t>(one, "places")});
+    const auto pair = one.cast<py::tuple>();
+    Column& column = columns.emplace_back();
+    column.values = exact_span<float>(pair[0], "a signal");
+    if (!pair[1].is_none()) column.places = exact_span<std::int64_t>(pair[1], "a column of places");
   }
   return array_of(without_gil(threads, [&](Workers& workers) { return score_rows(forest, columns, rows, workers); }));
 }
@@ -118,7 +123,7 @@ void bind_linking(py::module_& module) {
   module.def("find_mentions", &mentions, py::arg("reading"), table, py::arg("most_witnesses"), threads);
   module.def("choose_mentions", &choose, exact("mentions"), exact("offsets"), exact("targets"), exact("confidences"),
              threads);
-  module.def("score_rows", &score, py::arg("forest"), py::arg("columns"), py::arg("rows"), threads);
+  module.def("score_rows", &score, py::arg("questions"), exact("leaves"), py::arg("columns"), py::arg("rows"), threads);
 }
 
 }  // namespace boun_ti::bindings

@@ -2,6 +2,7 @@
 
 namespace boun_ti::bindings {
 
+void bind_ragged(pybind11::module_& module);
 void bind_text(pybind11::module_& module);
 void bind_wikitext(pybind11::module_& module);
 void bind_index(pybind11::module_& module);
@@ -14,6 +15,7 @@ void bind_linking(pybind11::module_& module);
 PYBIND11_MODULE(_core, module) {
   using namespace boun_ti::bindings;
   module.doc() = "The C++ kernels of boun-ti.";
+  bind_ragged(module);
   bind_text(module);
   bind_wikitext(module);
   bind_index(module);

@@ -1,5 +1,4 @@
 #include "bindings/adapters.hpp"
-#include "text/ragged.hpp"
 #include "text/vocabulary.hpp"
 
 namespace boun_ti::bindings {
@@ -44,15 +43,6 @@ std::size_t add_strings(Slots& slots, Bytes& data, Offsets& offsets, std::size_t
 
 void rehash(const Slots& from, Slots& to) { text::rehash(span_of(from), writable(to)); }
 
-void copy_rows(const Bytes& source, const Offsets& starts, const Offsets& lengths, Bytes& target,
-               const Offsets& target_starts, std::size_t width) {
-  const text::RowMoves moves{span_of(starts), span_of(lengths), span_of(target_starts), width};
-  const auto from = span_of(source);
-  const auto to = writable(target);
-  const py::gil_scoped_release released;
-  text::copy_rows(from, moves, to);
-}
-
 }  // namespace
 
 void bind_text(py::module_& module) {
@@ -63,8 +53,6 @@ void bind_text(py::module_& module) {
   module.def("add_strings", &add_strings, exact("slots"), exact("data"), exact("offsets"), py::arg("size"),
              exact("key_data"), exact("key_offsets"), exact("ids"));
   module.def("rehash", &rehash, exact("source"), exact("target"));
-  module.def("copy_rows", &copy_rows, exact("source"), py::arg("starts"), py::arg("lengths"), exact("target"),
-             py::arg("target_starts"), py::arg("width"));
 }
 
 }  // namespace boun_ti::bindings

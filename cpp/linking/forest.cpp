@@ -1,35 +1,35 @@
 #include "linking/forest.hpp"
 
 #include <array>
-#include <bit>
-
-#include "sparse/slots.hpp"
 
 namespace boun_ti::linking {
 namespace {
 
-constexpr std::size_t kBlock = 128, kRowsATask = 16 * kBlock;
+constexpr std::size_t kBlock = 64, kRowsATask = 32 * kBlock;
 
 using Bytes = std::array<std::uint8_t, kBlock>;
 using Floats = std::array<float, kBlock>;
+using AddLeaves = void(const Bytes& reached, const float* leaves, Floats& sums);
 
 // Marks the rows that take a branch's second way, with 255.
-void test(const Floats& values, float threshold, bool unknown_is_above, Bytes& above) {
+Bytes answer(const Floats& values, float threshold, bool unknown_is_above) {
+  Bytes above;
   if (unknown_is_above) {
     for (std::size_t row = 0; row < kBlock; ++row) above[row] = values[row] <= threshold ? 0 : 255;
   } else {
     for (std::size_t row = 0; row < kBlock; ++row) above[row] = values[row] > threshold ? 255 : 0;
   }
+  return above;
 }
 
 inline std::uint8_t pick(std::uint8_t mask, std::uint8_t below, std::uint8_t above) {
   return static_cast<std::uint8_t>(below ^ ((below ^ above) & mask));
 }
 
-// Answers all 15 branches for a block of rows with vector instructions, which beats following 4 for each row.
-void add_tree(const std::vector<Bytes>& answers, const std::uint32_t* tests, const float* leaves, Floats& sums) {
+// Weighs all 15 branches for a block of rows with vector instructions, which beats following 4 for each row.
+Bytes walk(const std::vector<Bytes>& answers, const std::uint32_t* questions) {
   std::array<const std::uint8_t*, kBranches> at;
-  for (std::size_t branch = 0; branch < kBranches; ++branch) at[branch] = answers[tests[branch]].data();
+  for (std::size_t branch = 0; branch < kBranches; ++branch) at[branch] = answers[questions[branch]].data();
   Bytes reached;
   for (std::size_t row = 0; row < kBlock; ++row) {
     const auto either = [&](std::uint8_t mask, std::size_t branch) { return pick(mask, at[branch][row], at[branch + 1][row]); };
@@ -39,31 +39,79 @@ void add_tree(const std::vector<Bytes>& answers, const std::uint32_t* tests, con
                                      pick(second, either(third, 11), either(third, 13)));
     reached[row] = static_cast<std::uint8_t>((first & 8) | (second & 4) | (third & 2) | (fourth & 1));
   }
+  return reached;
+}
+
+void add_leaves(const Bytes& reached, const float* leaves, Floats& sums) {
   for (std::size_t row = 0; row < kBlock; ++row) sums[row] += leaves[reached[row]];
+}
+
+template <AddLeaves add>
+Floats score_block(const Forest& forest, const std::vector<Floats>& signals, std::vector<Bytes>& answers) {
+  const Questions& questions = forest.questions;
+  for (std::size_t at = 0; at < answers.size(); ++at) {
+    answers[at] = answer(signals[questions.signals[at]], questions.thresholds[at], questions.unknown_is_above[at]);
+  }
+  Floats sums{};
+  for (std::size_t tree = 0; tree < forest.leaves.size() / kLeaves; ++tree) {
+    add(walk(answers, &questions.of_branches[tree * kBranches]), &forest.leaves[tree * kLeaves], sums);
+  }
+  return sums;
+}
+
+#if BOUN_TI_X86
+// A tree's leaves fit in two registers, so none is fetched from memory.
+BOUN_TI_AVX2 inline void add_leaves_avx2(const Bytes& reached, const float* leaves, Floats& sums) {
+  const __m256 low = _mm256_loadu_ps(leaves), high = _mm256_loadu_ps(leaves + 8);
+  for (std::size_t row = 0; row < kBlock; row += 8) {
+    const __m256i leaf = _mm256_cvtepu8_epi32(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(&reached[row])));
+    const __m256 is_high = _mm256_castsi256_ps(_mm256_slli_epi32(leaf, 28));
+    const __m256 value = _mm256_blendv_ps(_mm256_permutevar8x32_ps(low, leaf), _mm256_permutevar8x32_ps(high, leaf), is_high);
+    _mm256_storeu_ps(&sums[row], _mm256_add_ps(_mm256_loadu_ps(&sums[row]), value));
+  }
+}
+
+BOUN_TI_AVX2 Floats score_block_avx2(const Forest& forest, const std::vector<Floats>& signals, std::vector<Bytes>& answers) {
+  return score_block<add_leaves_avx2>(forest, signals, answers);
+}
+#endif
+
+auto scorer_of([[maybe_unused]] scoring::Width width) {
+#if BOUN_TI_X86
+  if (width != scoring::Width::scalar) return &score_block_avx2;
+#endif
+  return &score_block<add_leaves>;
+}
+
+template <class Id>
+bool are_below(std::span<const Id> ids, std::size_t limit) {
+  Id greatest = 0;
+  for (const Id id : ids) greatest = std::max(greatest, id);
+  return ids.empty() || greatest < limit;
+}
+
+void check(const Forest& forest, std::size_t columns) {
+  const auto& [signals, thresholds, unknown_is_above, of_branches] = forest.questions;
+  if (thresholds.size() != signals.size() || unknown_is_above.size() != signals.size() ||
+      of_branches.size() != forest.leaves.size() / kLeaves * kBranches) {
+    throw std::out_of_range("the forest's columns differ in length");
+  }
+  if (!are_below(signals, columns) || !are_below(of_branches, signals.size())) {
+    throw std::out_of_range("an id is out of range");
+  }
 }
 
 }  // namespace
 
-std::vector<float> score_rows(const Forest& forest, std::span<const Column> columns, std::size_t rows, Workers& workers) {
-  const std::size_t trees = forest.leaves.size() / kLeaves, branches = trees * kBranches;
-  if (forest.signals.size() != branches || forest.thresholds.size() != branches ||
-      forest.unknown_is_above.size() != branches) {
-    throw std::out_of_range("the forest's columns differ in length");
-  }
-  // Many branches ask the same question, which is then answered once.
-  Slots questions(branches);
-  std::vector<std::uint32_t> tests(branches), askers;
-  for (std::size_t branch = 0; branch < branches; ++branch) {
-    checked(columns, forest.signals[branch]);
-    const std::uint64_t threshold = std::bit_cast<std::uint32_t>(forest.thresholds[branch]);
-    tests[branch] = questions.add(threshold << 16 | forest.signals[branch] << 8 | forest.unknown_is_above[branch]);
-    if (tests[branch] == askers.size()) askers.push_back(static_cast<std::uint32_t>(branch));
-  }
+std::vector<float> score_rows(const Forest& forest, std::span<const Column> columns, std::size_t rows, Workers& workers,
+                              scoring::Width width) {
+  check(forest, columns.size());
+  const auto score = scorer_of(width);
   std::vector<float> scores(rows);
   const Runs runs{rows, kRowsATask};
   workers.for_each(runs.size(), [&](std::size_t run, std::size_t) {
     std::vector<Floats> signals(columns.size());
-    std::vector<Bytes> answers(askers.size());
+    std::vector<Bytes> answers(forest.questions.signals.size());
     for (std::size_t first = runs[run].begin; first < runs[run].end; first += kBlock) {
       const std::size_t count = std::min(kBlock, rows - first);
       for (std::size_t signal = 0; signal < columns.size(); ++signal) {
@@ -73,15 +121,7 @@ std::vector<float> score_rows(const Forest& forest, std::span<const Column> colu
           signals[signal][row] = checked(values, place);
         }
       }
-      for (std::size_t question = 0; question < askers.size(); ++question) {
-        const std::uint32_t branch = askers[question];
-        test(signals[forest.signals[branch]], forest.thresholds[branch], forest.unknown_is_above[branch], answers[question]);
-      }
-      Floats sums{};
-      for (std::size_t tree = 0; tree < trees; ++tree) {
-        add_tree(answers, &tests[tree * kBranches], &forest.leaves[tree * kLeaves], sums);
-      }
-      std::copy_n(sums.begin(), count, scores.begin() + static_cast<std::ptrdiff_t>(first));
+      std::copy_n(score(forest, signals, answers).begin(), count, scores.begin() + static_cast<std::ptrdiff_t>(first));
     }
   });
   return scores;

@@ -65,13 +65,16 @@ void a_forest_scores_as_a_plain_walk_does() {
   const auto first = drawn<float>(kRows, 9), second = drawn<float>(kRows, 9);
   const std::vector<Column> columns{{first, {}}, {second, {}}};
   Workers workers(4);
-  const auto scores = score_rows({signals, thresholds, unknown, leaves}, columns, kRows, workers);
+  const auto questions = drawn<std::uint32_t>(signals.size(), signals.size());
+  const Forest forest{{signals, thresholds, unknown, questions}, leaves};
+  const auto scores = score_rows(forest, columns, kRows, workers);
+  CHECK(scores == score_rows(forest, columns, kRows, workers, scoring::Width::scalar));
   for (std::size_t row = 0; row < kRows; ++row) {
     float sum = 0;
     for (std::size_t tree = 0, at = 0; tree < kTrees; ++tree, at = 0) {
       while (at < kBranches) {
-        const std::size_t branch = tree * kBranches + at;
-        at = 2 * at + 1 + (columns[signals[branch]].values[row] > thresholds[branch]);
+        const std::size_t asked = questions[tree * kBranches + at];
+        at = 2 * at + 1 + (columns[signals[asked]].values[row] > thresholds[asked]);
       }
       sum += leaves[tree * kLeaves + at - kBranches];
     }

@@ -1,11 +1,11 @@
-"""The C++ kernels. Arrays must be contiguous and of exactly these types."""
+"""The C++ kernels. Arrays must be contiguous and of exactly these types. An ArrayLike is converted without loss."""
 
 from collections.abc import Sequence
 from enum import Enum, IntEnum
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from boun_ti.index.vectors import Queries
 from boun_ti.index.vectors_format import Articles, Bounds
@@ -40,6 +40,16 @@ def copy_rows(
     target_starts: NDArray[np.int64],
     width: int,
 ) -> None: ...
+def offsets_of(lengths: ArrayLike) -> NDArray[np.int64]: ...
+def take_spans(
+    values: NDArray[Any], starts: ArrayLike, lengths: ArrayLike
+) -> tuple[NDArray[Any], NDArray[np.int64]]: ...
+def row_of_each(offsets: ArrayLike) -> NDArray[np.int64]: ...
+def spans_of(starts: ArrayLike, lengths: ArrayLike) -> tuple[NDArray[np.int64], NDArray[np.int64]]: ...
+def run_offsets(keys: ArrayLike) -> NDArray[np.int64]: ...
+def row_sums(values: ArrayLike, offsets: ArrayLike) -> NDArray[np.float64]: ...
+def row_maxima(values: ArrayLike, offsets: ArrayLike, empty: float) -> NDArray[Any]: ...
+def row_rivals(values: NDArray[np.float32], offsets: ArrayLike) -> NDArray[np.float32]: ...
 
 # cpp/index
 
@@ -143,7 +153,13 @@ def choose_mentions(
     confidences: NDArray[np.float32],
     threads: int,
 ) -> tuple[NDArray[np.int64], NDArray[np.bool_], NDArray[np.int64]]: ...
-def score_rows(forest: object, columns: Sequence[object], rows: int, threads: int) -> NDArray[np.float32]: ...
+def score_rows(
+    questions: object,
+    leaves: NDArray[np.float32],
+    columns: list[tuple[NDArray[np.float32], NDArray[np.int64] | None]],
+    rows: int,
+    threads: int,
+) -> NDArray[np.float32]: ...
 
 # cpp/scoring
 

@@ -13,6 +13,7 @@ from boun_ti.index.names.table import Kind, word_keys
 from boun_ti.linking.candidates import Candidates, Integers
 from boun_ti.linking.pool import Pool
 from boun_ti.text.languages import Language
+from boun_ti.text.ragged import lengths_of
 from boun_ti.text.strings import Strings
 
 # Aliases are sought for this many articles, each with at least this many voices to be expected.
@@ -70,7 +71,7 @@ def _misspelt(pool: Pool, articles: Integers, titles: list[tuple[str, ...]]) -> 
                 owners[word].append(article)
     words, right = pool.mentions.words, list(owners)
     is_rare = ~(pool.index.names.term_facts(words.ids)["rate"] > RARE_RATE)
-    is_long = np.diff(words.strings.offsets) >= SHORTEST_MISSPELT
+    is_long = lengths_of(words.strings.offsets) >= SHORTEST_MISSPELT
     odd = np.flatnonzero(is_rare & is_long & (pool.mentions.word_names >= 0) & bool(right))
     scorer: Any = OSA.distance
     near = np.argwhere(cdist(right, words.strings.take(odd).tolist(), scorer=scorer, score_cutoff=1) == 1)

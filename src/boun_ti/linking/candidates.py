@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from boun_ti.caching import cached
 from boun_ti.index.names.table import NAMING, Kind
 from boun_ti.linking.pool import Pool
-from boun_ti.text.ragged import Offsets, renumbered, row_maxima, row_of_each
+from boun_ti.text.ragged import Offsets, renumbered, row_maxima, row_of_each, row_rivals, row_sums, run_offsets
 
 Integers = NDArray[np.int64]
 
@@ -37,7 +37,7 @@ class Candidates:
     def merged(cls, *parts: Candidates) -> Candidates:
         pairs = np.concatenate([part.names << 32 | part.articles for part in parts])
         order = np.argsort(pairs, kind="stable")
-        firsts = np.flatnonzero(np.diff(pairs[order], prepend=-1))
+        firsts = run_offsets(pairs[order])[:-1]
         kinds = np.bitwise_or.reduceat(np.concatenate([part.kinds for part in parts])[order], firsts)
         anchors = np.maximum.reduceat(np.concatenate([part.anchors for part in parts])[order], firsts)
         stem_anchors = np.maximum.reduceat(np.concatenate([part.stem_anchors for part in parts])[order], firsts)
@@ -52,17 +52,17 @@ class Candidates:
             self.names[rows], self.articles[rows], self.kinds[rows], self.anchors[rows], self.stem_anchors[rows]
         )
 
-    @cached_property
+    @cached
     def offsets(self) -> Offsets:
         """The boundaries of the rows of each name that has any."""
-        return np.append(np.flatnonzero(np.diff(self.names, prepend=-1)), len(self))
+        return run_offsets(self.names)
 
-    @cached_property
+    @cached
     def name_places(self) -> Integers:
         """Each row's name, among those that have any rows."""
         return row_of_each(self.offsets)
 
-    @cached_property
+    @cached
     def numbered_articles(self) -> tuple[Integers, Integers]:
         """The distinct articles, and each row's place among them."""
         distinct, places = renumbered(self.articles, int(self.articles.max(initial=0)) + 1)
@@ -74,12 +74,10 @@ class Candidates:
 
     def best_rival(self, values: NDArray[np.float32]) -> NDArray[np.float32]:
         """Return, for each row, the greatest value among the other rows of its name, or 0. No value is negative."""
-        best = self.best(values)
-        is_alone = (values == best) & (self.summed(values == best) == 1)
-        return np.where(is_alone, self.best(np.where(is_alone, 0, values)), best)
+        return row_rivals(values, self.offsets)
 
     def summed(self, values: NDArray[np.float32] | NDArray[np.bool_]) -> NDArray[np.float32]:
-        return np.bincount(self.name_places, values).astype(np.float32)[self.name_places]
+        return row_sums(values, self.offsets).astype(np.float32)[self.name_places]
 
 
 def listed_candidates(pool: Pool) -> Candidates:

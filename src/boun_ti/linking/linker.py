@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from boun_ti.caching import cached
 from boun_ti.index.names.table import Kind
 from boun_ti.linking.aliases import learnt_candidates
 from boun_ti.linking.candidates import Candidates, listed_candidates
@@ -20,7 +20,7 @@ from boun_ti.linking.signals.names import NameSignals, UsageSignals
 from boun_ti.linking.signals.posts import PostSignals
 from boun_ti.linking.signals.senses import SenseSignals
 from boun_ti.linking.unknown import find_unknown_names
-from boun_ti.text.ragged import offsets_of, positions_of, row_maxima, row_of_each
+from boun_ti.text.ragged import offsets_of, positions_of, row_maxima, row_of_each, run_offsets
 
 # A candidate goes on to the next round if it has this chance. For a name of many voices the bar is lower.
 WORTH_READING, WORTH_WEIGHING = 0.04, 0.06
@@ -56,19 +56,19 @@ class Linker:
         self.names = names or NameSignals(pool)
         self._usages = UsageSignals(pool, self.names)
 
-    @cached_property
+    @cached
     def prior(self) -> Round:
         """Every sense of every name, judged without its text."""
         candidates = listed_candidates(self.pool)
         return Round(candidates, SignalTable(len(candidates), *self._sources(candidates)))
 
-    @cached_property
+    @cached
     def context(self) -> Round:
         """The likelier senses and the posts' own aliases, judged by what they share with the posts."""
         candidates = self._context_signals.candidates
         return Round(candidates, SignalTable(len(candidates), *self._context_sources))
 
-    @cached_property
+    @cached
     def link(self) -> Round:
         """The likeliest, judged also by one another and by how each usage is written."""
         context, mentions = self._context_signals, self.pool.mentions
@@ -86,14 +86,14 @@ class Linker:
         """Return the signals of whether some usages are names, of anything."""
         return SignalTable(len(usages), (self.names, self.pool.mentions.usage_names[usages]), (self._usages, usages))
 
-    @cached_property
+    @cached
     def meanings(self) -> Meanings:
         last, usages = self.link, self.pool.mentions.usages
         assert last.usages is not None
         chances = self._with_signs(last, last.usages, self.model["link"].chances(last.signals, self.pool.threads))
         best = row_maxima(chances, offsets_of(np.bincount(last.usages, minlength=len(usages))))
         winners = np.flatnonzero((chances == best[last.usages]) & (chances >= LEAST_CONFIDENCE))
-        winners = winners[np.diff(last.usages[winners], prepend=-1) > 0]
+        winners = winners[run_offsets(last.usages[winners])[:-1]]
         rows = np.full(len(usages), -1)
         rows[last.usages[winners]] = winners
 
@@ -103,7 +103,7 @@ class Linker:
         targets = np.where(rows >= 0, np.append(last.candidates.articles, -1)[rows], -1 - unknown.names)
         return Meanings(targets, np.where(rows >= 0, best, unknown.confidences), rows)
 
-    @cached_property
+    @cached
     def _context_signals(self) -> ContextSignals:
         listed = self.prior.candidates
         chances = self.model["prior"].chances(self.prior.signals, self.pool.threads)
@@ -111,7 +111,7 @@ class Linker:
         kept = listed.take(is_kept)
         return ContextSignals(self.pool, Candidates.merged(kept, learnt_candidates(self.pool, kept, chances[is_kept])))
 
-    @cached_property
+    @cached
     def _context_sources(self) -> Sources:
         return [*self._sources(self._context_signals.candidates), (self._context_signals, None)]
 

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from boun_ti import _core
+from boun_ti.caching import cached
 from boun_ti.index.reader import StoredIndex
 from boun_ti.linking.reading import YEAR_DIGITS, Reading, Words
 from boun_ti.linking.shapes import Trait
-from boun_ti.text.ragged import Offsets, take_rows
+from boun_ti.text.ragged import Offsets, lengths_of, take_rows
 from boun_ti.text.sparse import SparseRows
 from boun_ti.text.strings import Strings
 from boun_ti.threads import thread_count
@@ -73,31 +73,31 @@ class Mentions:
     def voice_count(self) -> int:
         return int(self.voices[-1]) + 1 if len(self.voices) else 0
 
-    @cached_property
+    @cached
     def usage_names(self) -> NDArray[np.int64]:
         return self.usages["name"].astype(np.int64)
 
-    @cached_property
+    @cached
     def name_voices(self) -> NDArray[np.float32]:
         return self.names["voices"].astype(np.float32)
 
-    @cached_property
+    @cached
     def lengths(self) -> NDArray[np.int64]:
         """Each name's number of words."""
-        return np.diff(self.name_offsets)
+        return lengths_of(self.name_offsets)
 
-    @cached_property
+    @cached
     def are_shouted(self) -> NDArray[np.bool_]:
         """Marks the function words in capitals, each of which is an abbreviation or mere emphasis."""
         return (self.lengths == 1) & (self.words.traits[self.name_words[self.name_offsets[:-1]]] & Trait.STOP_WORD > 0)
 
-    @cached_property
+    @cached
     def are_signed(self) -> NDArray[np.bool_]:
         strings = self.words.strings
         is_signed = np.isin(strings.data[strings.offsets[1:] - 1], list(b"#+"))
         return (self.lengths == 1) & is_signed[self.name_words[self.name_offsets[:-1]]]
 
-    @cached_property
+    @cached
     def word_names(self) -> NDArray[np.int64]:
         """The name that each word is alone, or -1."""
         names, alone = np.full(len(self.words.ids), -1), np.flatnonzero(self.lengths == 1)

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, fields
-from functools import cache, cached_property
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from boun_ti import _core
+from boun_ti.caching import cached
 from boun_ti.index.reader import StoredIndex
 from boun_ti.threads import thread_count
 from boun_ti.writing import replacing
@@ -23,10 +25,9 @@ Integers = NDArray[np.int64]
 FITTED = Path(str(files("boun_ti") / "fitted"))
 # English has a model of its own. Those for any other language see no count of everyday words, and the last no capital.
 ENGLISH, CASED, UNCASED = "english", "cased", "uncased"
-_EVERY_ROW: Integers = np.empty(0, np.int64)
 
 
-class signal(cached_property[Floats]):
+class signal(cached[Floats]):
     """Declares a method of a `Signals` class as a signal. It gives a number, or NaN, for each of the class's rows."""
 
     trend = 0
@@ -47,15 +48,14 @@ class falling(signal):
 
 
 class Signals:
+    _trends: ClassVar[Mapping[str, int]]
+
+    def __init_subclass__(cls) -> None:
+        cls._trends = {name: member.trend for name, member in vars(cls).items() if isinstance(member, signal)}
+
     @classmethod
-    def trends(cls) -> dict[str, int]:
-        return {name: member.trend for name, member in vars(cls).items() if isinstance(member, signal)}
-
-
-@dataclass(frozen=True, eq=False)
-class Column:
-    values: Floats
-    places: Integers
+    def trends(cls) -> Mapping[str, int]:
+        return cls._trends
 
 
 class SignalTable:
@@ -63,18 +63,28 @@ class SignalTable:
 
     def __init__(self, rows: int, *sources: tuple[Signals, Integers | None]) -> None:
         self.rows = rows
-        self._sources = {name: (signals, places) for signals, places in sources for name in signals.trends()}
+        self._sources = {name: source for source in sources for name in source[0].trends()}
 
     def trends(self) -> dict[str, int]:
         return {name: signals.trends()[name] for name, (signals, _) in self._sources.items()}
 
-    def column(self, name: str) -> Column:
+    def column(self, name: str) -> tuple[Floats, Integers | None]:
+        """Return a signal's values, and the rows' places among them."""
         signals, places = self._sources[name]
-        return Column(getattr(signals, name), _EVERY_ROW if places is None else places)
+        return getattr(signals, name), places
 
-    def values(self, name: str, rows: Integers) -> Floats:
-        column = self.column(name)
-        return column.values[column.places[rows] if len(column.places) else rows]
+    def values(self, name: str, rows: Integers | slice = slice(None)) -> Floats:
+        values, places = self.column(name)
+        return values[rows if places is None else places[rows]]
+
+
+class Questions(NamedTuple):
+    """The distinct questions of a forest's branches."""
+
+    signals: NDArray[np.uint8]
+    thresholds: Floats
+    unknown_is_above: NDArray[np.uint8]
+    of_branches: NDArray[np.uint32]
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,10 +100,22 @@ class Forest:
     def scores(self, table: SignalTable, threads: int | None) -> Floats:
         if not table.rows:
             return np.empty(0, np.float32)
-        return _core.score_rows(self, list(map(table.column, self.signals.tolist())), table.rows, thread_count(threads))
+        columns = [table.column(name) for name in self._names]
+        return _core.score_rows(self._questions, self.leaves, columns, table.rows, thread_count(threads))
 
     def chances(self, table: SignalTable, threads: int | None) -> Floats:
         return (1 / (1 + np.exp(-self.scores(table, threads).astype(np.float64)))).astype(np.float32)
+
+    @cached
+    def _names(self) -> list[str]:
+        return [sys.intern(name) for name in self.signals.tolist()]
+
+    @cached
+    def _questions(self) -> Questions:
+        asked, thresholds, unknown = self.asked.ravel(), self.thresholds.ravel(), self.unknown_is_above.ravel()
+        keys = asked.astype(np.int64) << 33 | unknown.astype(np.int64) << 32 | thresholds.view(np.uint32)
+        _, firsts, of_branches = np.unique(keys, return_index=True, return_inverse=True)
+        return Questions(asked[firsts], thresholds[firsts], unknown[firsts], of_branches.astype(np.uint32))
 
 
 Model = Mapping[str, Forest]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boun_ti.index.reader import StoredIndex
+from boun_ti.text.ragged import lengths_of
 from boun_ti.text.strings import Strings
 from boun_ti.text.vocabulary import Vocabulary
 
@@ -29,8 +30,8 @@ class Pairs:
     def of(cls, index: StoredIndex, terms: Strings, is_whole: NDArray[np.bool_]) -> Pairs:
         from boun_ti.text.tokenizer import words_of
 
-        lengths, units = np.diff(terms.offsets), Vocabulary()
-        firsts = np.where(is_whole, lengths, np.diff(words_of(terms, index.language).offsets))
+        lengths, units = lengths_of(terms.offsets), Vocabulary()
+        firsts = np.where(is_whole, lengths, lengths_of(words_of(terms, index.language).offsets))
         first, second = terms.cut(0, firsts), terms.cut(firsts, lengths - firsts)
         are_pairs, ids = firsts < lengths, index.vocabulary.find(terms)
         rate, *apart = (

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from boun_ti.caching import cached
 from boun_ti.corpus.background import Background
 from boun_ti.index.passages import Weighing
 from boun_ti.index.reader import StoredIndex
 from boun_ti.linking.everyday import Everyday
 from boun_ti.linking.mentions import Mentions, weighted_terms
 from boun_ti.linking.shapes import NO_WORD
-from boun_ti.text.ragged import offsets_of, take_rows
+from boun_ti.text.ragged import offsets_of, run_offsets, take_rows
 from boun_ti.text.sparse import Places, SparseRows
 
 # An article is known by its opening, of which the first sentence or two count most.
@@ -32,11 +32,11 @@ class Pool:
     background: Background | None
     threads: int | None
 
-    @cached_property
+    @cached
     def words(self) -> SparseRows:
         """A unit vector of all that the posts say."""
         voices = self.mentions.voices
-        posts = np.flatnonzero(np.diff(voices, prepend=-1))[:VOICES_READ]
+        posts = run_offsets(voices)[:-1][:VOICES_READ]
         return self._posts.sums(posts, offsets_of([len(posts)]), self.threads, idf=self.index.idf)
 
     def contexts(self, names: Places) -> SparseRows:
@@ -61,7 +61,7 @@ class Pool:
         terms = self.index.term_ids(tokens.vocabulary)[tokens.ids]
         return SparseRows.ones(terms.astype(np.uint32), tokens.offsets).where(terms >= 0)
 
-    @cached_property
+    @cached
     def _posts(self) -> SparseRows:
         posts = weighted_terms(self.mentions.terms, self.mentions.term_offsets)
         return replace(posts, terms=self.index.names.heads_of(posts.terms))

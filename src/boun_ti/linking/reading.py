@@ -15,7 +15,7 @@ from boun_ti.linking.pairs import Pairs
 from boun_ti.linking.shapes import NO_WORD, Trait
 from boun_ti.linking.spelling import Dictionary, common_words, idf_in_tags, split_tags, unstretched
 from boun_ti.text.languages import Language, listed_languages
-from boun_ti.text.ragged import Offsets, offsets_of, renumbered, row_of_each, spans_of
+from boun_ti.text.ragged import Offsets, lengths_of, offsets_of, renumbered, row_of_each, spans_of
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokens import HASHTAG, MENTION, PLUSES, SHARP, SIGN, Tokens
 from boun_ti.text.vocabulary import Vocabulary, hash_strings
@@ -50,7 +50,7 @@ class Words:
     def of(cls, index: StoredIndex, vocabulary: Vocabulary, wholes: int) -> Words:
         """The words after the first `wholes` occur only as pieces of tags."""
         strings = vocabulary.strings
-        ids, hashes, lengths = index.vocabulary.find(strings), hash_strings(strings), np.diff(strings.offsets)
+        ids, hashes, lengths = index.vocabulary.find(strings), hash_strings(strings), lengths_of(strings.offsets)
         if index.language.is_inflected:
             head_hashes = stem_hashes(strings, index.language, index.vocabulary)
         else:
@@ -102,18 +102,18 @@ def read_words(index: StoredIndex, posts: Tokens, voices: NDArray[np.int64], thr
     piece_counts, pieces = np.zeros(len(variants), np.int64), np.empty(0, np.uint32)
     if len(tags) and index.language.is_paired:
         in_pairs = tokenize(vocabulary.strings.take(wholes[tags]), index.language, vocabulary)
-        is_split = np.diff(in_pairs.offsets) > 1
+        is_split = lengths_of(in_pairs.offsets) > 1
         piece_counts[tags], pieces = (
-            np.diff(in_pairs.offsets) * is_split,
+            lengths_of(in_pairs.offsets) * is_split,
             in_pairs.ids[is_split[row_of_each(in_pairs.offsets)]],
         )
     elif len(tags):
-        is_word = (ways == PLAIN) | (np.diff(typed.offsets) <= LONGEST_INITIALS)
+        is_word = (ways == PLAIN) | (lengths_of(typed.offsets) <= LONGEST_INITIALS)
         uses = np.bincount(wholes, np.bincount(tokens, minlength=len(ways)) * is_word)
         dictionaries = [_own_words(index, vocabulary.strings, uses, len(posts)), common_words(index)]
         spelt, bounds = split_tags(vocabulary.strings.take(wholes[tags]), dictionaries, threads)
-        is_split = np.diff(bounds) > 1
-        piece_counts[tags] = np.diff(bounds) * is_split
+        is_split = lengths_of(bounds) > 1
+        piece_counts[tags] = lengths_of(bounds) * is_split
         pieces = vocabulary.add(spelt)[is_split[row_of_each(bounds)]]
     spellings = np.insert(pieces, offsets_of(piece_counts)[:-1], wholes)
     offsets, spelling_offsets = posts.offsets - offsets_of(skipped), offsets_of(piece_counts + 1)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from boun_ti import _core
 from boun_ti.index.reader import StoredIndex
-from boun_ti.text.ragged import Offsets, spans_of
+from boun_ti.text.ragged import Offsets, lengths_of, take_spans
 from boun_ti.text.strings import Strings
 from boun_ti.text.vocabulary import Vocabulary
 from boun_ti.threads import thread_count
@@ -34,7 +34,7 @@ class Dictionary:
         """The words are distinct."""
         table = Vocabulary()
         table.add(words)
-        costs = WORD_COST + idf + TWO_LETTER_COST * (np.diff(words.offsets) < 3)
+        costs = WORD_COST + idf + TWO_LETTER_COST * (lengths_of(words.offsets) < 3)
         return cls(words, table.arrays["slots"], costs.astype(np.float32))
 
 
@@ -57,8 +57,7 @@ def idf_in_tags(index: StoredIndex, terms: NDArray[np.int64]) -> NDArray[np.floa
 def split_tags(tags: Strings, dictionaries: list[Dictionary], threads: int | None) -> tuple[Strings, Offsets]:
     """Return the likeliest words that spell each tag, and each tag's offsets among them."""
     starts, lengths, offsets = _core.split_tags(tags, dictionaries, LETTER_COST, thread_count(threads))
-    places, bounds = spans_of(starts, lengths)
-    return Strings(tags.data[places], bounds), offsets
+    return Strings(*take_spans(tags.data, starts, lengths)), offsets
 
 
 def unstretched(index: StoredIndex, words: Strings) -> dict[int, str]:

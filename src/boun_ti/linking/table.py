@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from boun_ti.columns import Columns, columns_of
 from boun_ti.linking.links import Links
-from boun_ti.text.ragged import offsets_of, row_of_each, spans_of
+from boun_ti.text.ragged import offsets_of, row_of_each, take_spans
 from boun_ti.text.strings import Strings
 
 POSTS_A_STEP = 100_000
@@ -46,6 +46,6 @@ def locate(links: Links, rows: Columns) -> tuple[NDArray[np.int64], NDArray[np.i
     starts, ends = spans[firsts + rows["first_token"], 0], spans[firsts + rows["last_token"], 1]
     starts -= (starts > origins) & np.isin(texts.data[starts - 1], SIGNS)
     characters = offsets_of(texts.data & 0xC0 != 0x80)
-    held, offsets = spans_of(starts, ends - starts)
+    mentions = Strings(*take_spans(texts.data, starts, ends - starts))
     before = characters[origins]
-    return characters[starts] - before, characters[ends] - before, Strings(texts.data[held], offsets)
+    return characters[starts] - before, characters[ends] - before, mentions

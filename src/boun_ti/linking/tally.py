@@ -3,15 +3,24 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
+from boun_ti.caching import cached
 from boun_ti.corpus.postsets import PostSets
 from boun_ti.linking.links import Links
 from boun_ti.linking.model import Floats, Integers
 from boun_ti.linking.shapes import Form
-from boun_ti.text.ragged import Offsets, offsets_of, renumbered, row_heads, row_maxima, row_of_each
+from boun_ti.text.ragged import (
+    Offsets,
+    lengths_of,
+    offsets_of,
+    renumbered,
+    row_heads,
+    row_maxima,
+    row_of_each,
+    run_offsets,
+)
 from boun_ti.text.sparse import SparseRows
 
 # A set's terms are those of this many of its voices.
@@ -26,28 +35,28 @@ class Tally:
     sets: PostSets
     threads: int | None
 
-    @cached_property
+    @cached
     def posts_by_target(self) -> SparseRows:
         usages = self._usages
         targets = SparseRows(usages.offsets, self.links.targets[usages.terms].astype(np.uint32))
         return targets.sums(self._numbered[1], self.sets.offsets, self.threads)
 
-    @cached_property
+    @cached
     def voices_by_target(self) -> SparseRows:
         return self._by_target(self.voices_by_usage)
 
-    @cached_property
+    @cached
     def voices_by_usage(self) -> SparseRows:
         return self._usages.sums(*self._voices, self.threads)
 
-    @cached_property
+    @cached
     def voices_by_term(self) -> SparseRows:
         wordings, offsets = self._voices
         read, bounds = row_heads(offsets, VOICES_READ)
         distinct, places = renumbered(wordings[read], len(self._numbered[0]))
         return self.links.terms(self._numbered[0][distinct]).sums(places, bounds, self.threads)
 
-    @cached_property
+    @cached
     def most_unknown(self) -> Floats:
         """The voices of each set's commonest name that has no article. An event's own hashtag is no such name."""
         links, usages = self.links, self.voices_by_usage
@@ -58,7 +67,7 @@ class Tally:
 
     @property
     def voices(self) -> Integers:
-        return np.diff(self._voices[1])
+        return lengths_of(self._voices[1])
 
     @property
     def years(self) -> np.ndarray:
@@ -70,27 +79,26 @@ class Tally:
         targets = SparseRows(usages.offsets, self.links.targets[usages.terms].astype(np.uint32), usages.weights)
         return targets.sums(np.arange(len(usages)), np.arange(len(usages) + 1), self.threads)
 
-    @cached_property
+    @cached
     def _numbered(self) -> tuple[Integers, np.ndarray]:
         """The distinct wordings, and each post's place among them."""
         return renumbered(self.links.wordings[self.sets.posts], len(self.links.voices))
 
-    @cached_property
+    @cached
     def _usages(self) -> SparseRows:
         links, offsets = self.links.of_wordings(self._numbered[0])
         return SparseRows(offsets, np.ascontiguousarray(links["usage"])).where(links["is_best"])
 
-    @cached_property
+    @cached
     def _voices(self) -> tuple[Integers, Offsets]:
         """The commonest wording of each voice of each set. Near copies can name different things."""
         distinct, places = self._numbered
         pairs = np.sort(row_of_each(self.sets.offsets) << 32 | places)
-        firsts = np.flatnonzero(np.diff(pairs, prepend=-1))
-        pairs, copies = pairs[firsts], np.diff(firsts, append=len(pairs))
-        sets, wordings = pairs >> 32, pairs & 0xFFFFFFFF
-        is_first = (np.diff(self.links.voices[distinct[wordings]], prepend=-1) != 0) | (np.diff(sets, prepend=-1) != 0)
-        best = row_maxima(copies << 32 | ~wordings & 0xFFFFFFFF, np.append(np.flatnonzero(is_first), len(pairs)))
-        return ~best & 0xFFFFFFFF, offsets_of(np.bincount(sets[is_first], minlength=len(self.sets)))
+        runs = run_offsets(pairs)
+        sets, wordings = pairs[runs[:-1]] >> 32, pairs[runs[:-1]] & 0xFFFFFFFF
+        voices = run_offsets(sets << 32 | self.links.voices[distinct[wordings]])
+        best = row_maxima(lengths_of(runs) << 32 | ~wordings & 0xFFFFFFFF, voices)
+        return ~best & 0xFFFFFFFF, offsets_of(np.bincount(sets[voices[:-1]], minlength=len(self.sets)))
 
 
 def counts_of(rows: SparseRows, sets: Integers, targets: Integers, threads: int | None) -> Integers:

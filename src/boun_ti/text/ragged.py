@@ -13,15 +13,22 @@ Scalar = TypeVar("Scalar", bound=np.generic)
 
 def offsets_of(lengths: ArrayLike) -> Offsets:
     """Return the n + 1 boundaries of rows with these lengths."""
-    lengths = np.asarray(lengths, dtype=np.int64)
-    offsets = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=offsets[1:])
-    return offsets
+    return _core.offsets_of(lengths)
+
+
+def lengths_of(offsets: Offsets) -> Offsets:
+    """Return each row's length, at a fifth of the cost of `np.diff` where rows are few."""
+    return offsets[1:] - offsets[:-1]
+
+
+def run_offsets(keys: NDArray[np.integer[Any]]) -> Offsets:
+    """Return the boundaries of the runs of equal keys."""
+    return _core.run_offsets(keys)
 
 
 def row_of_each(offsets: Offsets) -> NDArray[np.int64]:
     """Return the row that each flat position belongs to."""
-    return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+    return _core.row_of_each(offsets)
 
 
 def positions_of(offsets: Offsets, rows: NDArray[np.integer[Any]]) -> tuple[NDArray[np.int64], Offsets]:
@@ -34,14 +41,13 @@ def take_rows(
     values: NDArray[Scalar], offsets: Offsets, rows: NDArray[np.integer[Any]]
 ) -> tuple[NDArray[Scalar], Offsets]:
     """Return the chosen rows' values and offsets. Raises IndexError where offsets point outside the values."""
-    starts = offsets[:-1][rows].astype(np.int64, copy=False)
-    lengths = offsets[1:][rows] - starts
-    if len(lengths) and not 0 <= lengths.min() <= lengths.max() <= len(values):
-        raise IndexError("a row's offsets are out of range")
-    chosen = offsets_of(lengths)
-    taken = np.empty(chosen[-1], values.dtype)
-    copy_rows(values, starts, lengths, taken, chosen[:-1])
-    return taken, chosen
+    starts = offsets[:-1][rows]
+    return take_spans(values, starts, offsets[1:][rows] - starts)
+
+
+def take_spans(values: NDArray[Scalar], starts: Offsets, lengths: Offsets) -> tuple[NDArray[Scalar], Offsets]:
+    """Return the values of some stretches, and the stretches' offsets among them."""
+    return _core.take_spans(np.ascontiguousarray(values), starts, lengths)
 
 
 def copy_rows(
@@ -54,38 +60,42 @@ def copy_rows(
 
 def row_heads(offsets: Offsets, most: int) -> tuple[NDArray[np.int64], Offsets]:
     """Return the places of up to `most` items from the start of each row, and the offsets of those shorter rows."""
-    return spans_of(offsets[:-1], np.minimum(np.diff(offsets), most))
+    return spans_of(offsets[:-1], np.minimum(lengths_of(offsets), most))
 
 
 def row_sums(values: NDArray[Any], offsets: Offsets) -> NDArray[np.float64]:
-    return np.bincount(row_of_each(offsets), values, len(offsets) - 1).astype(np.float64, copy=False)
+    return _core.row_sums(values, offsets)
 
 
 def row_maxima(values: NDArray[Any], offsets: Offsets, empty: float = 0) -> NDArray[Any]:
     """Return each row's greatest value that is not NaN, or `empty` for a row of no values."""
-    maxima, filled = np.full(len(offsets) - 1, empty, values.dtype), np.flatnonzero(np.diff(offsets))
-    maxima[filled] = np.fmax.reduceat(values, offsets[filled])
-    return maxima
+    return _core.row_maxima(values, offsets, empty).astype(values.dtype, copy=False)
+
+
+def row_rivals(values: NDArray[np.float32], offsets: Offsets) -> NDArray[np.float32]:
+    """Return, for each value, the greatest of the others in its row, or 0. No value is negative or NaN."""
+    return _core.row_rivals(values, offsets)
 
 
 def places_in_rows(offsets: Offsets) -> NDArray[np.int64]:
     """Return each flat position's place within its row."""
-    return np.arange(offsets[-1]) - np.repeat(offsets[:-1], np.diff(offsets))
+    return spans_of(np.zeros(len(offsets) - 1, np.int64), lengths_of(offsets))[0]
 
 
 def spans_of(starts: NDArray[np.int64], lengths: NDArray[np.int64]) -> tuple[NDArray[np.int64], Offsets]:
     """Return the flat positions of some stretches, and the stretches' offsets among those positions."""
-    offsets = offsets_of(lengths)
-    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1]), offsets
+    return _core.spans_of(starts, lengths)
 
 
 def renumbered(values: NDArray[Any], limit: int) -> tuple[NDArray[np.int64], NDArray[np.uint32]]:
     """Return the distinct values, which lie below `limit`, in ascending order, and each value's place among them."""
     if limit > 16 * len(values):
-        distinct, inverse = np.unique(values, return_inverse=True)
-        return distinct.astype(np.int64), inverse.astype(np.uint32)
+        order, places = values.argsort(), np.empty(len(values), np.uint32)
+        runs = run_offsets(values[order])
+        places[order] = row_of_each(runs)
+        return values[order[runs[:-1]]].astype(np.int64, copy=False), places
     is_held, places = np.zeros(limit, np.bool_), np.empty(limit, np.uint32)
     is_held[values] = True
-    distinct = np.flatnonzero(is_held)
+    distinct = is_held.nonzero()[0]
     places[distinct] = np.arange(len(distinct))
     return distinct, places.take(values)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.text.ragged import Offsets, offsets_of, row_sums, spans_of, take_rows
+from boun_ti.text.ragged import Offsets, lengths_of, offsets_of, row_sums, take_rows, take_spans
 
 if TYPE_CHECKING:
     import polars as pl
@@ -46,7 +46,7 @@ class Strings:
     def concatenate(cls, columns: Sequence[Strings]) -> Strings:
         if not columns:
             return cls.of([])
-        lengths = np.concatenate([np.diff(column.offsets) for column in columns])
+        lengths = np.concatenate([lengths_of(column.offsets) for column in columns])
         return cls(np.concatenate([column.data for column in columns]), offsets_of(lengths))
 
     def __len__(self) -> int:
@@ -70,18 +70,18 @@ class Strings:
 
     def starting_with(self, start: str) -> NDArray[np.int64]:
         """Return the places of the strings that start so."""
-        places = np.flatnonzero(np.diff(self.offsets) >= len(encoded := start.encode()))
+        places = np.flatnonzero(lengths_of(self.offsets) >= len(encoded := start.encode()))
         for step, byte in enumerate(encoded):
             places = places[self.data[self.offsets[places] + step] == byte]
         return places
 
     def are_numbers(self) -> NDArray[np.bool_]:
         """Mark the strings that hold nothing but the digits 0 to 9."""
-        are_numbers = np.diff(self.offsets) == 0
+        are_numbers = lengths_of(self.offsets) == 0
         rows = np.flatnonzero(~are_numbers)
         rows = rows[self.data[self.offsets[rows]] - ord("0") <= 9]
         data, offsets = take_rows(self.data, self.offsets, rows)
-        are_numbers[rows] = np.diff(offsets_of(data - ord("0") > 9)[offsets]) == 0
+        are_numbers[rows] = lengths_of(offsets_of(data - ord("0") > 9)[offsets]) == 0
         return are_numbers
 
     def letters(self) -> NDArray[np.float64]:
@@ -94,8 +94,7 @@ class Strings:
 
     def cut(self, starts: NDArray[np.int64] | int, lengths: NDArray[np.int64]) -> Strings:
         """Return some bytes of each string."""
-        places, offsets = spans_of(self.offsets[:-1] + starts, lengths)
-        return Strings(self.data[places], offsets)
+        return Strings(*take_spans(self.data, self.offsets[:-1] + starts, lengths))
 
     def slice(self, start: int, stop: int) -> Strings:
         offsets = self.offsets[start : stop + 1]

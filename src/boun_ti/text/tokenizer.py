@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from boun_ti.text.characters import CODE_POINTS, MOST_GROWTH, PAGE_SHIFT, characters_of, entities
 from boun_ti.text.jit import read_only
 from boun_ti.text.languages import CHINESE, Language
+from boun_ti.text.ragged import lengths_of
 from boun_ti.text.scanner import CLOSED_TOPICS, NO_TOPICS, PAIRED, WHOLE_TOPICS, pair_up, scan
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokens import STOP, Tokens
@@ -42,9 +43,9 @@ def words_of(terms: Strings, language: Language) -> Strings:
     if not language.is_paired:
         return terms
     units = units_of(terms, language)
-    pairs = np.flatnonzero((np.diff(units.offsets) == 2) & (terms.data.take(terms.offsets[:-1], mode="clip") > 127))
-    lengths = np.diff(terms.offsets)
-    lengths[pairs] = np.diff(units.vocabulary.strings.offsets)[units.ids[units.offsets[pairs]]]
+    pairs = np.flatnonzero((lengths_of(units.offsets) == 2) & (terms.data.take(terms.offsets[:-1], mode="clip") > 127))
+    lengths = lengths_of(terms.offsets)
+    lengths[pairs] = lengths_of(units.vocabulary.strings.offsets)[units.ids[units.offsets[pairs]]]
     return terms.cut(0, lengths)
 
 
@@ -59,7 +60,7 @@ def _tokenize(
     data, offsets = read_only(texts.data), read_only(texts.offsets)
     firsts = np.searchsorted(offsets[:-1], np.arange(0, offsets[-1] + 1, BLOCK_BYTES))
     edges = np.unique(np.append(firsts, len(texts)))
-    largest = int(np.diff(offsets[edges]).max(initial=0)) + 1
+    largest = int(lengths_of(offsets[edges]).max(initial=0)) + 1
 
     terms = np.empty(MOST_GROWTH * largest + 16, np.uint8)
     term_offsets = np.empty(largest + 1, np.int64)

@@ -1,16 +1,15 @@
 """Whether an article fits what the posts say."""
 
-from functools import cached_property
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from boun_ti.caching import cached
 from boun_ti.index.reader import StoredIndex
 from boun_ti.linking.candidates import Candidates
 from boun_ti.linking.model import Floats, Integers, Signals, falling, rising
 from boun_ti.linking.pool import Pool, profiles_of
 from boun_ti.linking.shapes import NO_WORD
-from boun_ti.text.ragged import offsets_of
+from boun_ti.text.ragged import lengths_of, offsets_of
 from boun_ti.text.sparse import SparseRows
 from boun_ti.text.tokens import STOP
 
@@ -82,7 +81,7 @@ class ContextSignals(Signals):
         rivals = self.candidates.best_rival(values)
         return (values - rivals) / (values + rivals + np.float32(noise)) * self._reliability
 
-    @cached_property
+    @cached
     def _reliability(self) -> Floats:
         voices = self.pool.mentions.name_voices[self.candidates.names]
         return np.sqrt(voices / (voices + 4))
@@ -113,7 +112,7 @@ class CoherenceSignals(Signals):
         profiles, own = context.profiles.take(sure), np.zeros_like(weights)
         own[sure] = weights[sure]
         scaled = SparseRows(
-            profiles.offsets, profiles.terms, profiles.weights * np.repeat(own[sure], np.diff(profiles.offsets))
+            profiles.offsets, profiles.terms, profiles.weights * np.repeat(own[sure], lengths_of(profiles.offsets))
         )
         centre = scaled.sums(np.arange(len(sure)), offsets_of([len(sure)]), context.pool.threads)
         return ((context.with_all(centre) - own).clip(0) / (own.sum() - own + 0.5))[self._places]
@@ -145,7 +144,7 @@ class CoherenceSignals(Signals):
     def chance_lead(self) -> ArrayLike:
         return self._chances / (self._chances + self._candidates.best_rival(self._chances) + 0.05)
 
-    @cached_property
+    @cached
     def _other_voices(self) -> Floats:
         own = self._chances**2 * self._voices
         return (np.bincount(self._places, own)[self._places] - own).clip(0).astype(np.float32)

@@ -1,11 +1,11 @@
 """Whether a name is a name, or a subject, at all."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from boun_ti.caching import cached
 from boun_ti.index.names.table import Facts
 from boun_ti.linking.model import Floats, Signals, falling, rising, signal
 from boun_ti.linking.pool import Pool
@@ -134,19 +134,19 @@ class NameSignals(Signals):
         """How much commoner it is in posts at large than in the wiki."""
         return self.everyday_rate - self.wiki_rate
 
-    @cached_property
+    @cached
     def word_facts(self) -> Facts:
         return self._pool.index.names.term_facts(self._mentions.words.ids)
 
-    @cached_property
+    @cached
     def _unknown(self) -> Floats:
         return np.full(len(self._mentions.names), np.nan, np.float32)
 
-    @cached_property
+    @cached
     def _frequency(self) -> Floats:
         return np.log((self._mentions.name_voices - np.float32(0.5)) / (self._mentions.voice_count + UNSEEN_VOICES))
 
-    @cached_property
+    @cached
     def _in_wiki(self) -> Facts:
         names, phrases = self._pool.index.names, np.flatnonzero(self._mentions.lengths > 1)
         found = names.table.find(self._mentions.names["key"][phrases])
@@ -155,7 +155,7 @@ class NameSignals(Signals):
             facts[name][phrases] = np.where(found >= 0, values, np.nan)
         return {name: self._unless_shouted(values) for name, values in facts.items()}
 
-    @cached_property
+    @cached
     def _everyday(self) -> tuple[Floats, Floats]:
         if self._pool.everyday is None:
             return self._unknown, self._unknown
@@ -168,11 +168,11 @@ class NameSignals(Signals):
         """Nothing that is known of "who" holds for "WHO"."""
         return np.where(self._mentions.are_shouted, np.float32(np.nan), values)
 
-    @cached_property
+    @cached
     def _last_words(self) -> NDArray[np.uint32]:
         return self._mentions.name_words[self._mentions.name_offsets[1:] - 1]
 
-    @cached_property
+    @cached
     def _all_usages(self) -> NDArray[np.float64]:
         return self._count(np.True_)
 

@@ -1,16 +1,16 @@
 """What kind of post a usage stands in. Names come among other names."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from boun_ti.caching import cached
 from boun_ti.linking.mentions import Mentions
 from boun_ti.linking.model import Integers, Signals, signal
 from boun_ti.linking.shapes import Case, cases_of
 from boun_ti.linking.signals.names import NameSignals
-from boun_ti.text.ragged import row_of_each, row_sums
+from boun_ti.text.ragged import lengths_of, row_of_each, row_sums
 
 
 class PostSignals(Signals):
@@ -25,7 +25,7 @@ class PostSignals(Signals):
 
     @signal
     def post_length(self) -> ArrayLike:
-        return self._mean(np.diff(self._mentions.offsets)[self._posts])
+        return self._mean(lengths_of(self._mentions.offsets)[self._posts])
 
     @signal
     def post_capitals(self) -> ArrayLike:
@@ -40,17 +40,17 @@ class PostSignals(Signals):
         """Of the voices that use the name, the share that write it in this way."""
         return self._mentions.usages["voices"] / self._mentions.name_voices[self._mentions.usage_names]
 
-    @cached_property
+    @cached
     def _posts(self) -> Integers:
         return row_of_each(self._mentions.offsets)
 
-    @cached_property
+    @cached
     def _usages(self) -> Integers:
         return self._mentions.mentions["usage"].astype(np.int64)
 
     def _around(self, by_usage: NDArray[Any]) -> NDArray[np.float64]:
         offsets = self._mentions.offsets
-        return self._mean((row_sums(by_usage[self._usages], offsets) / np.maximum(np.diff(offsets), 1))[self._posts])
+        return self._mean((row_sums(by_usage[self._usages], offsets) / np.maximum(lengths_of(offsets), 1))[self._posts])
 
     def _mean(self, by_mention: NDArray[Any]) -> NDArray[np.float64]:
         return np.bincount(self._usages, by_mention) / np.bincount(self._usages)

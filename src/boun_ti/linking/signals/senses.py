@@ -1,15 +1,15 @@
 """Whether an article is what a name means, as far as can be told without reading it."""
 
-from functools import cached_property
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from boun_ti.caching import cached
 from boun_ti.index.names.table import NAMING, Facts, Kind, against_usual_links
 from boun_ti.linking.candidates import Candidates
 from boun_ti.linking.model import Floats, Signals, falling, rising, signal
 from boun_ti.linking.pool import Pool
 from boun_ti.linking.signals.names import NameSignals
+from boun_ti.text.ragged import lengths_of
 
 
 class ArticleSignals(Signals):
@@ -124,7 +124,7 @@ class SenseSignals(Signals):
 
     @falling
     def rivals(self) -> ArrayLike:
-        return np.diff(self._candidates.offsets)[self._candidates.name_places] - 1
+        return lengths_of(self._candidates.offsets)[self._candidates.name_places] - 1
 
     @falling
     def has_main_rival(self) -> ArrayLike:
@@ -217,15 +217,15 @@ class SenseSignals(Signals):
     def spelt_out_lead(self) -> ArrayLike:
         return self.spelt_out - self._candidates.best_rival(self.spelt_out)
 
-    @cached_property
+    @cached
     def _any_anchors(self) -> Floats:
         return np.maximum(self._candidates.anchors, self._candidates.stem_anchors).astype(np.float32)
 
-    @cached_property
+    @cached
     def _voices(self) -> Floats:
         return self._mentions.name_voices[self._candidates.names]
 
-    @cached_property
+    @cached
     def _longer_voices(self) -> NDArray[np.floating]:
         is_long = (self._mentions.lengths[self._candidates.names] > 1) & self._is(NAMING | Kind.LEAD)
         own = self._voices * is_long

@@ -14,7 +14,16 @@ from boun_ti.linking.everyday import everyday_of
 from boun_ti.linking.model import Floats, Integers
 from boun_ti.linking.shapes import Form
 from boun_ti.linking.tally import VOICES_READ, Tally
-from boun_ti.text.ragged import Offsets, offsets_of, places_in_rows, renumbered, row_maxima, row_of_each, row_sums
+from boun_ti.text.ragged import (
+    Offsets,
+    offsets_of,
+    places_in_rows,
+    renumbered,
+    row_maxima,
+    row_of_each,
+    row_sums,
+    run_offsets,
+)
 from boun_ti.text.sparse import SparseRows
 from boun_ti.topics.exclusion import Exclusion
 
@@ -83,7 +92,7 @@ def _linked(tally: Tally) -> tuple[Integers, Floats, Integers]:
     pairs = row_of_each(counted.offsets) << 32 | links.targets[counted.terms]
     order = np.argsort(pairs, kind="stable")
     usages, voices, pairs = counted.terms[order].astype(np.int64), counted.weights[order], pairs[order]
-    bounds = np.append(np.flatnonzero(np.diff(pairs, prepend=-1)), len(pairs))
+    bounds = run_offsets(pairs)
     parts = voices * links.confidences[usages] ** 2 * FORM_WEIGHTS[links.forms[usages]]
     # A piece of a tag that nearly every post has tells what they were collected by.
     parts /= 1 + UBIQUITY * (links.forms[usages] == Form.HASHTAG_PIECE) * voices / tally.voices[pairs >> 32]

@@ -52,7 +52,7 @@ def list_subjects(tally: Tally, exclusion: Exclusion, model: Model) -> Columns:
 
 def _scores(tally: Tally, candidates: Candidates, signals: SignalTable, confidences: Floats, order: Floats) -> Floats:
     def of(name: str) -> NDArray[np.float64]:
-        return signals.column(name).values.astype(np.float64)
+        return signals.values(name).astype(np.float64)
 
     lag = row_maxima(order, candidates.offsets)[candidates.sets] - order
     weights = (of("weight_to_greatest") + WEIGHT_FLOOR) / (1 + WEIGHT_FLOOR)

@@ -1,10 +1,9 @@
 """Whether an article is a subject of a set of posts, and not a passing word or a repeat of a larger row."""
 
-from functools import cached_property
-
 import numpy as np
 from numpy.typing import ArrayLike
 
+from boun_ti.caching import cached
 from boun_ti.linking.links import KEPT_SIGNALS, Links
 from boun_ti.linking.model import Floats, Integers, Signals, SignalTable, falling, rising, signal
 from boun_ti.linking.pool import profiles_of
@@ -12,7 +11,7 @@ from boun_ti.linking.signals.context import title_vectors
 from boun_ti.linking.signals.names import UNSEEN_VOICES
 from boun_ti.linking.signals.senses import ArticleSignals
 from boun_ti.linking.tally import Tally
-from boun_ti.text.ragged import places_in_rows, renumbered, row_maxima, row_of_each, row_sums, spans_of
+from boun_ti.text.ragged import lengths_of, places_in_rows, renumbered, row_maxima, row_of_each, row_sums, spans_of
 from boun_ti.text.sparse import SparseRows
 from boun_ti.topics.ranking.candidates import Candidates
 
@@ -145,41 +144,41 @@ class RowSignals(Signals):
             SparseRows.ones(self._titles.terms, self._titles.offsets),
             (self._places[rows], self._places[larger]),
         )
-        is_held = titles.dots(pair[0], titles, pair[1], 1) == np.diff(titles.offsets)[np.array(pair)].min(axis=0)
+        is_held = titles.dots(pair[0], titles, pair[1], 1) == lengths_of(titles.offsets)[np.array(pair)].min(axis=0)
         return rows[is_held], larger[is_held]
 
-    @cached_property
+    @cached
     def _likeness(self) -> Floats:
         return self._with_larger(self._profiles)
 
-    @cached_property
+    @cached
     def _title_likeness(self) -> Floats:
         return self._with_larger(self._titles)
 
-    @cached_property
+    @cached
     def _sameness(self) -> Floats:
         return self._likeness * self._title_likeness
 
-    @cached_property
+    @cached
     def _frequency(self) -> Floats:
         return np.log(np.maximum(self._candidates.voices - 0.5, 0.01) / (self._size + UNSEEN_VOICES))
 
-    @cached_property
+    @cached
     def _profiles(self) -> SparseRows:
         return profiles_of(self._index, self._articles, self._tally.threads)
 
-    @cached_property
+    @cached
     def _titles(self) -> SparseRows:
         return title_vectors(self._index, self._articles, self._tally.threads)
 
-    @cached_property
+    @cached
     def _queries(self) -> SparseRows:
         """With each word's forms as one term, as articles' profiles have them."""
         queries = self._candidates.queries
         heads = SparseRows(queries.offsets, self._index.names.heads_of(queries.terms), queries.weights)
         return heads.sums(np.arange(len(heads)), np.arange(len(heads) + 1), self._tally.threads)
 
-    @cached_property
+    @cached
     def _larger(self) -> tuple[Integers, Integers, Integers]:
         """Pairs of a row and a larger one, and each row's offsets among the pairs."""
         offsets = self._candidates.offsets
