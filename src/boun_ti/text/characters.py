@@ -47,12 +47,14 @@ SIGNS = {
 }
 # Dots part a foreign name, and Tibetan's syllables. Khmer writers may put an unseen space between words.
 UNSPACED_SIGNS = {**dict.fromkeys("·•‧・･＝゠་", SPACE), "\u200b": IGNORED}
+# A Korean vowel by itself is a crying face or a dot, and no part of the syllable before it.
+UNSPACED_SIGNS |= dict.fromkeys(map(chr, (*range(ord("ㅏ"), ord("ㅣ") + 1), ord("ㆍ"))), BREAK)
 # By Unicode's name of the character that a letter folds to. The first that fits counts.
 _JOININGS = (
     (STACKING, "KHMER SIGN COENG|MYANMAR SIGN VIRAMA"),
     (LEADING, "(THAI CHARACTER SARA|LAO VOWEL SIGN) (E|AE|EI|O|AI|AY|AI MAI\\w+)$"),
     (TRAILING, "THAI CHARACTER (SARA|NIKHAHIT|LAKKHANGYAO)|LAO (VOWEL|SEMIVOWEL|NIGGAHITA)|HANGUL J[OU]NGSEONG"),
-    (TRAILING, "(COMBINING )?KATAKANA-HIRAGANA|HIRAGANA LETTER SMALL|(HIRA|KATA)[GK]ANA .*ITERATION"),
+    (TRAILING, "(COMBINING )?KATAKANA-HIRAGANA|HIRAGANA LETTER SMALL (?!TU)|(HIRA|KATA)[GK]ANA .*ITERATION"),
     (HIRAGANA, "HIRAGANA"),
     (KATAKANA, "KATAKANA"),
     (ALONE, "CJK|IDEOGRAPHIC|HANGUL|THAI CHARACTER|LAO|KHMER|MYANMAR"),
