@@ -57,6 +57,7 @@ def test_forms_of_one_text_give_the_same_terms(code, first, second):
     ("code", "text", "tags"),
     [
         ("zh", "#开放二胎#很好#春节#", ["开放二胎", "春节"]),
+        ("zh", "＃熊猫＃在四川", ["熊猫"]),
         ("zh", "#iPhone SE#不错", ["iphonese"]),
         ("zh", "#你好，明天#早", ["你好明天"]),
         ("zh", "好 #春节 #鞭炮", ["春节", "鞭炮"]),

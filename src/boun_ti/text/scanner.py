@@ -23,7 +23,7 @@ NO_TOPICS, CLOSED_TOPICS, WHOLE_TOPICS = range(3)
 REPLACEMENT, MUSICAL_SHARP = 0xFFFD, 0x266F
 ENGLISH, STARTS_SUFFIX = int(Apostrophe.ENGLISH), int(Apostrophe.STARTS_SUFFIX)
 AMPERSAND, COLON, DOT, HASH, SEMICOLON, SLASH, AT, HYPHEN, LESS, GREATER, SPACE, DOLLAR, PLUS = b"&:.#;/@-<> $+"
-NEWLINE = 10
+NEWLINE, WIDE_HASH = 10, int.from_bytes("＃".encode())
 HTTPS, HTTP, WWW, N, S, M, D, T, RE, VE, LL = (
     int.from_bytes(word) for word in b"https http www n s m d t re ve ll".split()
 )
@@ -159,7 +159,7 @@ def _topic_end(data: Bytes, start: int, end: int) -> int:
     """Return the place of the sign that closes Weibo's `#topic#`, or -1. Signs with no Chinese near are Twitter's."""
     is_chinese = False
     for at in range(start, min(end, start + LONGEST_TOPIC)):
-        if data[at] == HASH:
+        if data[at] == HASH or _packed(data, at, min(at + 3, end)) == WIDE_HASH:
             is_chinese |= 0xE4 <= _byte(data, at + 1, end) <= 0xE9
             return at if is_chinese and at > start and data[at - 1] != SPACE else -1
         if data[at] == NEWLINE or (data[at] == SPACE and at == start):
