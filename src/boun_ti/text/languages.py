@@ -130,7 +130,8 @@ class Language:
 
 def spell(term: str) -> str:
     """Return a term as people type it, with its marks composed."""
-    return unicodedata.normalize("NFC", term)
+    # Thai and Lao type AM as one letter, which Unicode takes apart and does not put together again.
+    return unicodedata.normalize("NFC", term).replace("\u0e4d\u0e32", "\u0e33").replace("\u0ecd\u0eb2", "\u0eb3")
 
 
 def language(code: str) -> Language:
