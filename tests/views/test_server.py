@@ -11,6 +11,7 @@ from dataclasses import replace
 import httpx
 import pytest
 
+import boun_ti
 from boun_ti.cli.main import run
 from boun_ti.errors import InputError
 from boun_ti.measurement.judges.store import LabelStore
@@ -81,6 +82,14 @@ def test_search_finds_a_windows_posts_that_hold_every_word(client, event):
     assert found["matching"] == len(expected) > 0
     counts = [client.get(f"{set_of(client, 1)}/posts?q={query}").json["matching"] for query in ("ott", "tter", ".*")]
     assert counts == [60, 0, 0]
+
+
+def test_search_finds_a_word_within_a_run_of_chinese(client_of, tmp_path):
+    (tmp_path / "zh.jsonl").write_text(json.dumps({"title": "熊貓", "text": "熊貓吃竹子。"}))
+    index = boun_ti.build_index(tmp_path / "zh.jsonl", tmp_path / "zh")
+    client = client_of(index.timeline(["我爱熊猫", "用iPhone拍熊貓", "竹子很高"]).tables)
+    counts = [client.get(f"{set_of(client, 0)}/posts?q={query}").json["matching"] for query in ("熊猫", "iphone")]
+    assert counts == [2, 1]
 
 
 def test_the_cloud_leaves_out_excluded_keywords_and_their_plurals(client_of, rank):

@@ -31,9 +31,10 @@ class WindowPosts:
 
     def search(self, window: int, query: str, offset: int, limit: int) -> dict[str, Any]:
         """Find the posts that have a word that begins with each of `query`'s. The most repeated come first."""
-        found = self._distinct(window)
-        for word in self._timeline.corpus.language.fold(query).split():
-            found = found.filter(pl.col("folded").str.contains(r"\b" * word[0].isalnum() + pl.escape_regex(word)))
+        found, language = self._distinct(window), self._timeline.corpus.language
+        for word in language.fold(query).split():
+            start = r"\b" if word[0].isalnum() and not language.is_paired else ""
+            found = found.filter(pl.col("folded").str.contains(start + pl.escape_regex(word)))
         page = found.slice(offset, limit).select("text", "copies")
         return {"matching": found["copies"].sum(), "distinct": len(found), "posts": page.to_dicts()}
 
