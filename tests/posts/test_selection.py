@@ -69,6 +69,11 @@ def test_a_post_is_dropped_only_when_it_is_surely_in_another_language(read):
     assert read(unsure + foreign, language="en").texts == unsure
 
 
+def test_the_text_after_a_weibo_topic_tells_its_language(read):
+    posts = ["#叙利亚内战#希望那里的难民都能平安回到自己的国家", "#iPhone SE#这款手机的屏幕太小了"]
+    assert read(posts, by="language").posts.groups.tolist() == ["zh", "zh"]
+
+
 def test_a_language_may_be_declared_by_any_code_or_by_name(read):
     posts = [{"text": "a", "language": name} for name in ("English", "eng", "en_US", "German", "ger", "iw")]
     assert read(posts).account.languages == {"en": 3, "de": 2, "he": 1}

@@ -16,6 +16,8 @@ UNKNOWN = "und"
 _NO_LANGUAGE = {UNKNOWN, "zxx", "art", "qam", "qct", "qht", "qme", "qst", "na", "nan", "un"}
 _RENAMED = {"in": "id", "iw": "he", "ji": "yi", "nb": "no", "fil": "tl"}
 _NOT_WORDS = r"(?i)(?:https?://\S+|www\.\S+|^RT\b|[@#]\w+|&\w+;|[^\p{L}\p{M}'’])+"
+# Weibo's #topic# has no space after it, so its second sign would make a hashtag of the text.
+_TOPIC = r"#([^#\s]*\p{Han}[^#\s]*)#|[^#\s]#(\p{Han})"
 _ENOUGH_CHARACTERS = 1_000
 # Of a thread's step. Each has a fixed cost in polars, of about 3,000 posts.
 _FEWEST_POSTS, _MOST_POSTS = 4_000, 25_000
@@ -63,8 +65,8 @@ def _guess(texts: pl.Series, wanted: list[str], threads: int | None) -> pl.DataF
     codes, columns = pl.Series(model.codes.tolist()), [model.codes == code for code in wanted or [UNKNOWN]]
 
     def guess(some: pl.DataFrame) -> pl.DataFrame:
-        words = some["text"].str.slice(0, _ENOUGH_CHARACTERS).str.replace_all(_NOT_WORDS, " ")
-        words = words.str.strip_chars().str.to_lowercase()
+        words = some["text"].str.slice(0, _ENOUGH_CHARACTERS).str.replace_all(_TOPIC, " $1$2")
+        words = words.str.replace_all(_NOT_WORDS, " ").str.strip_chars().str.to_lowercase()
         accented = (words.str.len_bytes() > words.str.len_chars()).arg_true()
         scores = model.scores(Strings.of_series(words.clone().scatter(accented, words[accented].str.normalize("NFC"))))
         own = np.array([scores[:, column].max(axis=1, initial=-np.inf) for column in columns])
