@@ -99,6 +99,12 @@ def test_a_title_may_be_typed_in_the_other_chinese_script(indexes):
     assert indexes["zh"].timeline(["叙利亚的内战", "叙利亚首都大马士革"]).shares(["叙利亚"])["share"].tolist() == [1]
 
 
+def test_a_search_is_not_led_by_the_last_character_of_its_word(indexes):
+    # 竹 ends a run in the article on firecrackers.
+    assert indexes["zh"].search("毛竹").empty
+    assert indexes["zh"].search("竹子")["title"].tolist() == ["熊貓"]
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [

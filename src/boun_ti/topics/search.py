@@ -1,5 +1,7 @@
 """Finding articles from a few typed words."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 
@@ -8,8 +10,10 @@ from boun_ti.index.columns import Rows
 from boun_ti.index.lexicon import REDIRECT, SHORT_TITLE, TITLE
 from boun_ti.index.reader import StoredIndex
 from boun_ti.text.counting import count_terms
+from boun_ti.text.languages import Language
 from boun_ti.text.strings import Strings
-from boun_ti.text.tokenizer import tokenize
+from boun_ti.text.tokenizer import tokenize, words_of
+from boun_ti.text.tokens import STOP, Tokens
 from boun_ti.topics.articles import describe_articles
 from boun_ti.topics.cosine.weights import weigh_terms
 from boun_ti.topics.options import TopicOptions
@@ -25,7 +29,9 @@ def search_articles(index: StoredIndex, text: str, top: int) -> pl.DataFrame:
     if not text.strip():
         raise InputError("there is no text to search for.")
     tokens = tokenize(Strings.of([text]), index.language)
-    query = weigh_terms(index, tokens.vocabulary, TopicOptions(top=top)).queries(count_terms(tokens))
+    query = weigh_terms(index, tokens.vocabulary, TopicOptions(top=top)).queries(
+        count_terms(_without_last_units(tokens, index.language))
+    )
     titled, phrases = index.find_titles([text]), index.lexicon.find(tokens)
     senses = index.lexicon.senses(phrases[phrases >= 0])
     found: list[Rows] = [
@@ -41,3 +47,10 @@ def search_articles(index: StoredIndex, text: str, top: int) -> pl.DataFrame:
     )
     rows = rows.hstack(describe_articles(index, rows["article"])).with_row_index("rank", 1)
     return rows.select("rank", "title", "score", pl.col("match").cast(pl.String), "url", "page_id", "revision_id")
+
+
+def _without_last_units(tokens: Tokens, language: Language) -> Tokens:
+    """A pair already holds the unit that ends a run. As a term it would outweigh a short query: 节 in 春节."""
+    terms = tokens.vocabulary.strings
+    is_pair = (np.diff(words_of(terms, language).offsets) < np.diff(terms.offsets))[tokens.ids]
+    return replace(tokens, flags=tokens.flags | (np.roll(is_pair, 1) & ~is_pair) * np.uint8(STOP))
