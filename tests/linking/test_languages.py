@@ -117,3 +117,9 @@ def test_capitals_count_only_where_the_wiki_keeps_them_for_names(tmp_path, text,
     (tmp_path / "wiki.jsonl").write_text(json.dumps({"title": "Stadt", "text": f"{text} {text} {text}"}))
     index = boun_ti.build_index(tmp_path / "wiki.jsonl", tmp_path / "wiki", language="de")
     assert model_name(index.stored) == expected
+
+
+@pytest.mark.parametrize(("tag", "term"), [("#iPhone SE#", "iphonese"), ("#你好，明天#", "你好明天"), ("熊貓", "熊猫")])
+def test_a_topic_may_be_asked_for_as_weibo_writes_it(indexes, tag, term):
+    posts = ["#iPhone SE#不错", "#你好，明天#早", "#熊猫#吃竹子"]
+    assert boun_ti.trending(posts, indexes["zh"], tag=tag)["hashtag"].tolist() == [term]

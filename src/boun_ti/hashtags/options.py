@@ -1,6 +1,7 @@
 """Which hashtags to explain, by which method, and from which signals."""
 
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
@@ -60,7 +61,8 @@ class HashtagOptions(CodebookOptions):
     def tags(self) -> list[str]:
         """The hashtags asked for, as typed but without the #."""
         given = [self.tag] if isinstance(self.tag, str) else self.tag or ()
-        return " ".join(given).replace(",", " ").replace("#", " ").split()
+        # Weibo's #topic# may hold spaces.
+        return [word for tag in given for word in re.findall(r"(?<=^#)[^#]*[^#\s,](?=#$)|[^#\s,]+", tag)]
 
     @property
     def pageview_paths(self) -> list[PathLike]:

@@ -24,7 +24,7 @@ from boun_ti.posts.options import ReadOptions
 from boun_ti.text.languages import Language, spell
 from boun_ti.text.ragged import offsets_of
 from boun_ti.text.strings import Strings
-from boun_ti.text.tokenizer import tokenize
+from boun_ti.text.tokenizer import units_of
 from boun_ti.text.tokens import HASHTAG
 
 Integers = NDArray[np.int64]
@@ -97,7 +97,7 @@ def with_times(rows: pl.DataFrame, names: Iterable[str], options: ReadOptions) -
 
 def hashtag_term(typed: str, language: Language) -> str:
     """Return the term of a hashtag typed in any letter case, with or without its #."""
-    return " ".join(tokenize(Strings.of([f"#{typed}"]), language).terms(0))
+    return "".join(units_of(Strings.of([f"#{typed}"]), language).terms(0))
 
 
 def find_trends(corpus: Corpus, options: HashtagOptions) -> Trends:
