@@ -123,3 +123,8 @@ def test_capitals_count_only_where_the_wiki_keeps_them_for_names(tmp_path, text,
 def test_a_topic_may_be_asked_for_as_weibo_writes_it(indexes, tag, term):
     posts = ["#iPhone SE#不错", "#你好，明天#早", "#熊猫#吃竹子"]
     assert boun_ti.trending(posts, indexes["zh"], tag=tag)["hashtag"].tolist() == [term]
+
+
+def test_excluded_words_may_be_parted_by_a_chinese_comma(indexes):
+    posts = ["叙利亚的内战", "过春节就要放鞭炮", "熊猫在吃竹子"]
+    assert [topic.title for topic in indexes["zh"].topics(posts, method="cosine", exclude="叙利亚，鞭炮")] == ["熊貓"]

@@ -1,5 +1,6 @@
 """How to rank."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, get_args
@@ -59,4 +60,4 @@ class TopicOptions(LinkOptions):
     def keywords(self) -> list[str]:
         """The words and phrases to exclude."""
         listed = self.exclude if isinstance(self.exclude, str) else ",".join(self.exclude or ())
-        return [keyword.strip() for keyword in listed.replace(";", ",").split(",") if keyword.strip()]
+        return [keyword.strip() for keyword in re.split("[,;，；、،]", listed) if keyword.strip()]
