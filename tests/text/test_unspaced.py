@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from boun_ti.text.languages import Language, language, spell
@@ -110,6 +110,13 @@ def test_pairs_their_places_and_their_words_are_those_of_a_plain_reference(texts
 @given(st.text("中國人猫の#@a1 。\u0301\ufe0f&;", max_size=40), st.sampled_from(["zh", "ja"]))
 def test_the_quick_path_for_runs_gives_what_locating_does(text, code):
     quick, located = tokenize(Strings.of([text]), language(code)), locate_tokens(Strings.of([text]), language(code))[0]
+    assert (quick.terms(0), quick.flags.tolist()) == (located.terms(0), located.flags.tolist())
+
+
+@given(st.sampled_from(["en", "ja", "zh"]), st.text("中国のカaB1 #＃@.", max_size=20))
+@example("en", "we are #1 fans")
+def test_the_short_cuts_taken_when_no_place_is_asked_for_change_no_token(code, text):
+    quick, (located, _) = (cut(Strings.of([text]), language(code)) for cut in (tokenize, locate_tokens))
     assert (quick.terms(0), quick.flags.tolist()) == (located.terms(0), located.flags.tolist())
 
 

@@ -246,7 +246,7 @@ def scan(
                         written, at = written + small, at + small
                     code = _byte(data, at, end)
                     kind = entries[np.uint64(code if code < 128 else 0)] & kinds.KIND_BITS
-                if code == SPACE and written - start <= LONGEST_TERM and at >= topic_end and not len(spans):
+                if code == SPACE and written - start <= LONGEST_TERM and not flag & HASHTAG and not len(spans):
                     flags[np.uint64(count)] = flag
                     count += 1
                     term_offsets[np.uint64(count)] = start = written
