@@ -23,7 +23,7 @@ if __name__ == "__main__":
     ("before", "method", "printed"),
     [
         ("", "fork", "Flood"),
-        ("index.topics(texts)", "fork", 'get_context("spawn")'),
+        ("index.stories(texts * 9).to_polars()", "fork", 'get_context("spawn")'),
         ("import polars; polars.DataFrame([[2, 1]]).sort('column_0')", "fork", 'get_context("spawn")'),
         ("index.topics(texts)", "spawn", "Flood"),
     ],

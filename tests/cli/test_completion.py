@@ -24,10 +24,12 @@ def test_the_shell_is_told_to_complete_files(line):
     assert offered(line) == [("file", "")]
 
 
-def test_completing_loads_no_heavy_library():
-    asking = {"_BOUN_TI_COMPLETE": "bash_complete", "COMP_WORDS": "boun-ti topics posts.csv --ti", "COMP_CWORD": "3"}
+@pytest.mark.parametrize(("line", "offer"), [("boun-ti topics posts.csv --ti", "--timezone"), ("boun-ti ", "validate")])
+def test_completing_loads_no_heavy_library(line, offer):
+    """Completing a command's name loads the modules of all."""
+    asking = {"_BOUN_TI_COMPLETE": "bash_complete", "COMP_WORDS": line, "COMP_CWORD": str(line.count(" "))}
     done = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "boun_ti"], env=os.environ | asking, capture_output=True, text=True
     )
-    assert done.stdout.split() == ["plain,--time-column", "plain,--time-format", "plain,--timezone"]
+    assert f"plain,{offer}" in done.stdout.split()
     assert " click\n" in done.stderr and "numpy" not in done.stderr and "polars" not in done.stderr

@@ -33,7 +33,7 @@ def test_a_follower_goes_on_from_its_state(index, news, tmp_path):
     updates.close()
     # The last window that was yielded is not done with, and comes again.
     assert pd.concat([*before[:-1], followed(index, path, state=state, finish=True)], ignore_index=True).equals(whole)
-    with pytest.raises(InputError, match="another --min-posts"):
+    with pytest.raises(InputError, match="another min_posts="):
         followed(index, path, state=state, finish=True, min_posts=9)
 
 

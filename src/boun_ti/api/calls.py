@@ -14,6 +14,7 @@ from boun_ti.api.wording import reword, with_keywords
 from boun_ti.errors import BounTiError, InputError
 from boun_ti.options import Options, about
 from boun_ti.posts.account import Account
+from boun_ti.posts.options import READING
 
 Call = TypeVar("Call", bound=Callable[..., Any])
 
@@ -97,7 +98,7 @@ def _spelt_out(signature: inspect.Signature, declared: Mapping[str, Field[Any]])
                 inspect.Parameter(
                     name, parameter.KEYWORD_ONLY, default=field.default, annotation=_type_name(names[name])
                 )
-                for name, field in sorted(declared.items(), key=lambda item: item[0] in keywords.READING)
+                for name, field in sorted(declared.items(), key=lambda item: item[0] in READING)
                 if name in names
             ]
         elif parameter.name in declared:

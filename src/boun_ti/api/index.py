@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from threading import Event
@@ -44,7 +44,7 @@ if TYPE_CHECKING:
     from boun_ti.api.stories import Stories
 
 Result = TypeVar("Result")
-Opened = TypeVar("Opened", bound="PathLike | Index")
+Opened = TypeVar("Opened", bound="PathLike | Index")  # since a list[str] is no list[PathLike | Index]
 
 
 class Topics(list[Topic]):
@@ -243,9 +243,11 @@ def _followed(
 @overload
 def open_index(path: PathLike | None = None) -> Index: ...
 @overload
-def open_index(path: list[Opened] | tuple[PathLike | Index, ...]) -> Indexes: ...
+def open_index(path: list[PathLike | Index] | tuple[PathLike | Index, ...]) -> Indexes: ...
+@overload
+def open_index(path: list[Opened]) -> Indexes: ...
 @public
-def open_index(path: PathLike | list[Opened] | tuple[PathLike | Index, ...] | None = None) -> Index | Indexes:
+def open_index(path: PathLike | Sequence[PathLike | Index] | None = None) -> Index | Indexes:
     """Open the index in the folder `path`, or else the default one.
 
     A list of folders, or of open indexes, gives `Indexes`, where each post goes to the index of its language.
@@ -253,7 +255,7 @@ def open_index(path: PathLike | list[Opened] | tuple[PathLike | Index, ...] | No
     >>> boun_ti.open_index("wiki").language
     'en'
     """
-    if isinstance(path, list | tuple):
+    if isinstance(path, Sequence) and not isinstance(path, str):
         from boun_ti.api.indexes import Indexes
 
         return Indexes(one.stored if isinstance(one, Index) else open_stored(one) for one in path)

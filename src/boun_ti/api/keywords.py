@@ -27,9 +27,6 @@ class ReadKeywords(TypedDict, total=False):
     private: bool
 
 
-READING = tuple(ReadKeywords.__annotations__)
-
-
 class _Threads(TypedDict, total=False):
     threads: int | None
 

@@ -12,37 +12,42 @@ import click
 
 from boun_ti.errors import BounTiError
 
-MODULE_OF = {
-    "demo": "demo",
-    "index": "index",
-    "inspect": "inspect",
-    "topics": "topics",
-    "stories": "stories",
-    "report": "views",
-    "serve": "views",
-    "trending": "hashtags",
-    "hashtags": "hashtags",
-    "links": "topics",
-    "suggest": "themes",
-    "sample": "themes",
-    "validate": "themes",
-    "methods": "themes",
-    "background": "topics",
-    "evaluate": "views",
-    "search": "index",
-    "info": "index",
+# Each command's module, and its line in the list of commands, which is so printed without loading any.
+COMMANDS = {
+    "demo": ("demo", "Rank a small made-up event, offline."),
+    "index": ("index", "Build an index from Wikipedia, or from your own articles."),
+    "inspect": ("inspect", "Show how files of posts are read."),
+    "topics": ("topics", "Rank Wikipedia titles for posts, whole or by time window."),
+    "stories": ("stories", "Group posts by the happening that they report."),
+    "report": ("views", "Write one HTML file that shows an event."),
+    "serve": ("views", "Explore, judge and label in a browser."),
+    "trending": ("hashtags", "List the hashtags that burst."),
+    "hashtags": ("hashtags", "Tell what each burst of a hashtag stood for."),
+    "links": ("topics", "List what each post names."),
+    "suggest": ("themes", "Suggest titles, words and hashtags for a theme."),
+    "sample": ("themes", "Draw posts to label."),
+    "validate": ("themes", "Correct a theme's share by labels."),
+    "methods": ("themes", "Write a methods paragraph, with references."),
+    "background": ("topics", "Count the terms of posts on no subject."),
+    "evaluate": ("views", "Measure precision and agreement from judges' labels."),
+    "search": ("index", "Find articles by their title or their words."),
+    "info": ("index", "Describe an index."),
 }
 INTERRUPTED = 130
 
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(MODULE_OF)
+        return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in MODULE_OF:
+        if cmd_name not in COMMANDS:
             return None
-        return getattr(import_module(f"boun_ti.cli.{MODULE_OF[cmd_name]}"), cmd_name)
+        return getattr(import_module(f"boun_ti.cli.{COMMANDS[cmd_name][0]}"), cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
 
 
 class PlainLines(logging.Formatter):

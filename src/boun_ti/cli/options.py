@@ -7,9 +7,8 @@ from typing import Any, Literal, TypeVar
 import click
 
 from boun_ti.api.arguments import ARGUMENTS
-from boun_ti.api.keywords import READING
 from boun_ti.options import Options, about, flag_of, kinds_of
-from boun_ti.posts.options import ReadOptions
+from boun_ti.posts.options import READING, ReadOptions
 from boun_ti.topics.options import TopicOptions
 
 Command = TypeVar("Command", bound=Callable[..., Any])

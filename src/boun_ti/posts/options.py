@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from functools import cache
 from typing import Literal
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 from boun_ti.errors import InputError
 from boun_ti.options import Options, option
@@ -137,6 +136,10 @@ class ReadOptions(Options):
         return None if self.by == "language" else self.by
 
 
+# Those that every reader of posts takes, with or without windows.
+READING = tuple(name for name in ReadOptions.__dataclass_fields__ if name not in ("by", "window", "step", "grace"))
+
+
 def parse_duration(duration: Duration, option: str) -> int:
     """Return the microseconds in a duration such as 90s, 2m or 1h30m."""
     length = -1
@@ -181,6 +184,8 @@ def find_zone(name: str) -> tzinfo | None:
         return UTC
     if offset := re.fullmatch(r"(?:UTC ?|GMT ?)?([+-])([01]?\d)(?::?([0-5]\d))?", name.upper()):
         return timezone(int(offset[1] + "1") * timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0)))
+    from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
+
     try:
         return ZoneInfo(name)
     except (ZoneInfoNotFoundError, ValueError, OSError):
