@@ -16,27 +16,29 @@ class Slots {
 
   explicit Slots(std::size_t expected = 0) { make_room(expected); }
 
-  std::size_t size() const { return keys_.size(); }
-  std::uint64_t key(std::size_t slot) const { return keys_[slot]; }
-  std::uint32_t find(std::uint64_t key) const { return table_[place_of(key)]; }
+  std::size_t size() const { return size_; }
+  std::uint64_t key(std::size_t slot) const { return keys_[slot + 1]; }
+  std::uint32_t find(std::uint64_t key) const { return table_[place_of(key)] - 1; }
 
   // Takes time in proportion to the keys, and not to the largest table that there has been.
   void clear() {
     if (size() * kSparseness * 8 > table_.size()) {
-      std::ranges::fill(table_, kAbsent);
-      return keys_.clear();
+      std::ranges::fill(table_, 0);
+      size_ = 0;
     }
     // The last key goes first, so each is still found along the path on which it was placed.
-    for (; !keys_.empty(); keys_.pop_back()) table_[place_of(keys_.back())] = kAbsent;
+    for (; size_; --size_) table_[place_of(keys_[size_])] = 0;
   }
 
+  // Without a branch on whether the key is new, which cannot be predicted.
   std::uint32_t add(std::uint64_t key) {
     std::uint32_t& entry = table_[place_of(key)];
-    if (entry != kAbsent) return entry;
-    const std::uint32_t slot = entry = static_cast<std::uint32_t>(size());
-    keys_.push_back(key);
-    if (size() * kSparseness > table_.size()) make_room(2 * size());
-    return slot;
+    const std::uint32_t is_new = !entry, number = entry | static_cast<std::uint32_t>(size_ + 1) * is_new;
+    keys_[size_ + 1] = key;
+    entry = number;
+    size_ += is_new;
+    if (size_ + 1 == keys_.size()) make_room(2 * size_);
+    return number - 1;
   }
 
  private:
@@ -45,18 +47,22 @@ class Slots {
 
   std::size_t place_of(std::uint64_t key) const {
     auto place = static_cast<std::size_t>(key * 0x9E3779B97F4A7C15 >> shift_);
-    while (table_[place] != kAbsent && keys_[table_[place]] != key) place = (place + 1) & (table_.size() - 1);
+    // One test for both ways to end, so a hit and a miss take the same branch.
+    while (std::min<std::uint64_t>(table_[place], keys_[table_[place]] ^ key)) place = (place + 1) & (table_.size() - 1);
     return place;
   }
 
   void make_room(std::size_t keys) {
-    table_.assign(std::bit_ceil(std::max<std::size_t>(keys * kSparseness, kLeastRoom)), kAbsent);
+    table_.assign(std::bit_ceil(std::max<std::size_t>(keys * kSparseness, kLeastRoom)), 0);
     shift_ = 64 - std::countr_zero(table_.size());
-    for (std::uint32_t slot = 0; slot < size(); ++slot) table_[place_of(keys_[slot])] = slot;
+    keys_.resize(table_.size() / kSparseness + 1);
+    for (std::uint32_t number = 1; number <= size_; ++number) table_[place_of(keys_[number])] = number;
   }
 
+  // The table holds each key's place among these, from 1, or else 0.
   std::vector<std::uint64_t> keys_;
   std::vector<std::uint32_t> table_;
+  std::size_t size_ = 0;
   int shift_ = 0;
 };
 

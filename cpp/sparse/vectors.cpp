@@ -48,21 +48,21 @@ class Postings {
 
 void Accumulator::weigh(std::span<const float> idf) {
   double squares = 0;
-  for (std::size_t slot = 0; slot < weights_.size(); ++slot) {
+  for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
     const float weight = weights_[slot] = std::sqrt(weights_[slot]) * checked(idf, slots_.key(slot));
     squares += weight * weight;
   }
   const float scale = squares > 0 ? static_cast<float>(1 / std::sqrt(squares)) : 0;
-  for (float& weight : weights_) weight *= scale;
+  for (float& weight : std::span(weights_).first(slots_.size())) weight *= scale;
 }
 
 void Accumulator::flush(OwnedRows<Entry>& rows) {
-  for (std::size_t slot = 0; slot < weights_.size(); ++slot) {
+  for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
     if (weights_[slot] != 0) rows.values.push_back({static_cast<std::uint32_t>(slots_.key(slot)), weights_[slot]});
   }
   rows.end_row();
+  std::fill_n(weights_.begin(), slots_.size(), 0);
   slots_.clear();
-  weights_.clear();
 }
 
 OwnedRows<Entry> sum_vectors(const Rows<std::uint32_t>& terms, std::span<const float> weights, const Summing& summing,
@@ -96,21 +96,20 @@ std::vector<float> dot_vectors(const WeightedRows<float>& left, const WeightedRo
   const Runs runs{lefts.size(), std::max(lefts.size() / kTasks, kFewestPairs)};
   workers.for_each(runs.size(), [&](std::size_t run, std::size_t) {
     Slots slots;
-    std::vector<float> weights;
+    std::vector<float> weights;  // by slot, after a 0 for the terms that are absent
     for (std::size_t pair = runs[run].begin; pair < runs[run].end; ++pair) {
       if (pair == runs[run].begin || lefts[pair] != lefts[pair - 1]) {
         const Range range = left.terms.offsets[static_cast<std::size_t>(lefts[pair])];
         slots.clear();
-        weights.assign(range.size(), 0);
+        weights.assign(range.size() + 1, 0);
         for (std::size_t at = range.begin; at < range.end; ++at) {
-          weights[slots.add(left.terms.values[at])] += left.weights[at];
+          weights[slots.add(left.terms.values[at]) + 1] += left.weights[at];
         }
       }
       const Range range = right.terms.offsets[static_cast<std::size_t>(rights[pair])];
       float product = 0;
       for (std::size_t at = range.begin; at < range.end; ++at) {
-        const std::uint32_t slot = slots.find(right.terms.values[at]);
-        if (slot != Slots::kAbsent) product += weights[slot] * right.weights[at];
+        product += weights[slots.find(right.terms.values[at]) + 1] * right.weights[at];
       }
       products[pair] = product;
     }

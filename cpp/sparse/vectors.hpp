@@ -18,7 +18,7 @@ class Accumulator {
  public:
   void add(std::uint32_t term, float weight) {
     const std::uint32_t slot = slots_.add(term);
-    if (slot == weights_.size()) weights_.push_back(0);
+    if (slot == weights_.size()) weights_.resize(2 * weights_.size() + 256);
     weights_[slot] += weight;
   }
 
@@ -34,7 +34,7 @@ class Accumulator {
 
  private:
   Slots slots_;
-  std::vector<float> weights_;
+  std::vector<float> weights_;  // zero beyond the slots
 };
 
 struct Summing {

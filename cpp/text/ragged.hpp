@@ -50,7 +50,7 @@ void write_maxima(const Rows<Value>& rows, Value empty, std::span<Value> maxima)
   for (std::size_t row = 0; row < rows.size(); ++row) {
     const auto values = rows[row];
     Value greatest = values.empty() ? empty : values[0];
-    for (const Value value : values) greatest = value > greatest || greatest != greatest ? value : greatest;
+    for (const Value value : values) greatest = greatest != greatest ? value : std::max(greatest, value);
     maxima[row] = greatest;
   }
 }

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from boun_ti.errors import StoreError
-from boun_ti.text.ragged import Offsets, copy_rows, offsets_of
+from boun_ti.text.ragged import Offsets, copy_rows, offsets_of, take_rows
 
 MEMORY_BUDGET = 256 << 20
 _ALIGNMENT = 8
@@ -73,11 +73,13 @@ class RaggedColumn:
         return self._shelf.get(values), self._shelf.get(offsets)
 
     def take(self, rows: NDArray[np.integer[Any]]) -> tuple[NDArray[Any], Offsets]:
+        if len(rows) and not 0 <= rows.min() <= rows.max() < self.firsts[-1]:
+            raise IndexError("there is no such post")
+        if len(self._pieces) == 1:
+            return take_rows(*self.piece(0), rows)
         order = np.argsort(rows, kind="stable")
         ascending = np.asarray(rows, np.int64)[order]
         bounds = np.searchsorted(ascending, self.firsts)
-        if bounds[0] or bounds[-1] < len(rows):
-            raise IndexError("there is no such post")
         parts = [(piece, slice(bounds[piece], bounds[piece + 1])) for piece in np.flatnonzero(np.diff(bounds))]
         starts, lengths = np.empty(len(rows), np.int64), np.empty(len(rows), np.int64)
         for piece, part in parts:

@@ -16,7 +16,7 @@ from boun_ti import _core
 from boun_ti.index.arrays import damaged
 from boun_ti.index.vectors_format import Articles, Bounds, holds_synonyms, map_articles, map_bounds
 from boun_ti.text.counts import Counts
-from boun_ti.text.ragged import Offsets, take_rows
+from boun_ti.text.ragged import Offsets, lengths_of, take_rows
 from boun_ti.threads import thread_count
 
 
@@ -35,7 +35,7 @@ class Queries:
     def __post_init__(self) -> None:
         for name, dtype in ("offsets", np.int64), ("terms", np.uint32), ("weights", np.float32), ("norms", np.float64):
             object.__setattr__(self, name, np.ascontiguousarray(getattr(self, name), dtype))
-        if (np.diff(self.offsets, prepend=0, append=min(len(self.terms), len(self.weights))) < 0).any():
+        if (lengths_of(np.concatenate([[0], self.offsets, [min(len(self.terms), len(self.weights))]])) < 0).any():
             raise ValueError("the queries' offsets do not fit their terms and weights")
 
     def __len__(self) -> int:

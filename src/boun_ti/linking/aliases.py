@@ -29,6 +29,8 @@ def learnt_candidates(pool: Pool, candidates: Candidates, chances: NDArray[np.fl
     leading = np.argsort(-voices, kind="stable")[:LEADING_ARTICLES]
     leading = articles[leading[voices[leading] >= FEWEST_VOICES]]
     leading = leading[pool.index.names.article_facts(leading)["proper"] > 0.5]
+    if not len(leading):
+        return Candidates.of(leading, leading, Kind.INITIALS)
     titles = [_words_of(title, pool.index.language) for title in pool.index.titles.take(leading).tolist()]
     return Candidates.merged(_abbreviated(pool, leading, titles), _misspelt(pool, leading, titles))
 

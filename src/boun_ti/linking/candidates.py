@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from boun_ti.caching import cached
 from boun_ti.index.names.table import NAMING, Kind
 from boun_ti.linking.pool import Pool
+from boun_ti.linking.shapes import has_any
 from boun_ti.text.ragged import Offsets, renumbered, row_maxima, row_of_each, row_rivals, row_sums, run_offsets
 
 Integers = NDArray[np.int64]
@@ -52,6 +53,10 @@ class Candidates:
             self.names[rows], self.articles[rows], self.kinds[rows], self.anchors[rows], self.stem_anchors[rows]
         )
 
+    def are(self, kinds: Kind) -> NDArray[np.bool_]:
+        """Mark the rows that are of any of these kinds."""
+        return has_any(self.kinds, kinds)
+
     @cached
     def offsets(self) -> Offsets:
         """The boundaries of the rows of each name that has any."""
@@ -93,7 +98,7 @@ def listed_candidates(pool: Pool) -> Candidates:
         part = Candidates(
             owners, senses.articles.astype(np.int64), senses.kinds | np.uint16(kind), *anchors[:: -1 if is_stem else 1]
         )
-        parts.append(part.take((senses.kinds & (NAMING | Kind.LAST_WORD) > 0) | (senses.anchors > 0)) if kind else part)
+        parts.append(part.take(part.are(NAMING | Kind.LAST_WORD) | (senses.anchors > 0)) if kind else part)
     every = Candidates.merged(*parts, _of_longer_names(pool, parts[0]))
     if pool.mentions.words.are_heads_stems:
         # A name as it stands also has its own stem.
@@ -101,7 +106,7 @@ def listed_candidates(pool: Pool) -> Candidates:
             every.names << 32 | every.articles, (parts[0].names << 32 | parts[0].articles)[parts[0].kinds > 0]
         )
         every.kinds[is_exact] &= ~np.uint16(Kind.PLURAL)
-    is_abbreviated = every.kinds & (Kind.ACRONYM | Kind.INITIALS) > 0
+    is_abbreviated = every.are(Kind.ACRONYM | Kind.INITIALS)
     return _timely(pool, every.take(is_abbreviated | ~pool.mentions.are_shouted[every.names]))
 
 
@@ -111,16 +116,16 @@ def _timely(pool: Pool, candidates: Candidates) -> Candidates:
         return candidates
     articles, places = candidates.numbered_articles
     ahead = (pool.index.names.article_facts(articles)["title_year"] - pool.year)[places]
-    is_of_series = (candidates.summed(~np.isnan(ahead)) > 1) & (candidates.kinds & NAMING == 0)
+    is_of_series = (candidates.summed(~np.isnan(ahead)) > 1) & ~candidates.are(NAMING)
     is_untimely = (ahead > YEARS_AHEAD) | (is_of_series & (np.abs(ahead) > 0))
-    return candidates.take(~is_untimely | (candidates.kinds & Kind.TITLE > 0))
+    return candidates.take(~is_untimely | candidates.are(Kind.TITLE))
 
 
 def _of_longer_names(pool: Pool, listed: Candidates) -> Candidates:
     """Where posts say "Andy Carroll", both "Andy" and "Carroll" may stand for him."""
     mentions = pool.mentions
     has_words = (mentions.lengths[listed.names] > 1) & (not mentions.is_paired)
-    full = listed.take(has_words & (listed.kinds & (NAMING | Kind.LEAD) > 0))
+    full = listed.take(has_words & listed.are(NAMING | Kind.LEAD))
     ends = np.concatenate([mentions.name_offsets[full.names], mentions.name_offsets[full.names + 1] - 1])
     alone = mentions.word_names[mentions.name_words[ends]]
-    return Candidates.of(alone, np.tile(full.articles, 2), Kind.LONGER_NAME).take(alone >= 0)
+    return Candidates.of(alone, np.concatenate([full.articles] * 2), Kind.LONGER_NAME).take(alone >= 0)

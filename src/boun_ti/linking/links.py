@@ -24,7 +24,7 @@ from boun_ti.linking.pool import Pool
 from boun_ti.linking.reading import read_words
 from boun_ti.linking.shapes import forms_of
 from boun_ti.progress import progress
-from boun_ti.text.ragged import Offsets, offsets_of
+from boun_ti.text.ragged import Offsets, offsets_of, renumbered
 from boun_ti.text.sparse import SparseRows
 from boun_ti.text.vocabulary import Vocabulary
 from boun_ti.threads import thread_count
@@ -132,11 +132,12 @@ class Links:
         self._links.append(links, offsets)
 
         targets, rows = targets[is_used], meanings.rows[is_used]
-        names, places = np.unique(-1 - targets[rows < 0], return_inverse=True)
-        targets[rows < 0] = len(self.index) + self.unknown.add(mentions.spell(names))[places]
-        columns = {name: np.full(len(rows), np.nan, np.float32) for name in KEPT_SIGNALS}
-        for name, column in columns.items():
-            column[rows >= 0] = linker.link.signals.values(name, rows[rows >= 0])
+        if (is_unknown := rows < 0).any():
+            names, places = renumbered(-1 - targets[is_unknown], len(mentions.names))
+            targets[is_unknown] = len(self.index) + self.unknown.add(mentions.spell(names))[places]
+        kept, linked = np.full((len(KEPT_SIGNALS), len(rows)), np.nan, np.float32), rows[~is_unknown]
+        kept[:, ~is_unknown] = [linker.link.signals.values(name, linked) for name in KEPT_SIGNALS]
+        columns = dict(zip(KEPT_SIGNALS, kept, strict=True))
         columns["name_key"] = mentions.names["key"][mentions.usage_names[is_used]]
         forms = forms_of(mentions.usages["shape"][is_used]).astype(np.uint8)
         return {"target": targets, "confidence": meanings.confidences[is_used], "form": forms, **columns}

@@ -1,6 +1,7 @@
 """How a mention is written. `cpp/linking` has the same values."""
 
 from enum import IntEnum, IntFlag
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,6 +49,11 @@ class Trait(IntFlag):
     YEAR = 16  # a number of four digits
     RARE = 32  # in the wiki
     COMMON = 64
+
+
+def has_any(bits: NDArray[np.unsignedinteger[Any]], flags: IntFlag) -> NDArray[np.bool_]:
+    """NumPy is slow to take in a member of an enum, and widens the other side to 64 bits for it."""
+    return (bits & int(flags)).astype(np.bool_)
 
 
 def forms_of(shapes: NDArray[np.uint16]) -> NDArray[np.uint16]:

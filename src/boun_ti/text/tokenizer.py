@@ -58,8 +58,8 @@ def _tokenize(
 ) -> Tokens:
     characters = characters_of(language)
     data, offsets = read_only(texts.data), read_only(texts.offsets)
-    firsts = np.searchsorted(offsets[:-1], np.arange(0, offsets[-1] + 1, BLOCK_BYTES))
-    edges = np.unique(np.append(firsts, len(texts)))
+    firsts = offsets[:-1].searchsorted(np.arange(0, offsets[-1] + 1, BLOCK_BYTES))
+    edges = sorted({*firsts.tolist(), len(texts)})
     largest = int(lengths_of(offsets[edges]).max(initial=0)) + 1
 
     terms = np.empty(MOST_GROWTH * largest + 16, np.uint8)
@@ -71,7 +71,7 @@ def _tokenize(
     topics = WHOLE_TOPICS if language.code in CHINESE else NO_TOPICS if language.code == "ja" else CLOSED_TOPICS
     tables = characters.entries, characters.folded, entities(), int(language.apostrophe), topics
     done = 0
-    for first, last in pairwise(edges.tolist()):
+    for first, last in pairwise(edges):
         text_ends = text_offsets[first + 1 : last + 1]
         outputs = terms, term_offsets, flags[done:], text_ends, unknown_pages, spans[2 * done :]
         block = data, offsets[first : last + 1], *tables, *outputs

@@ -9,7 +9,7 @@ from boun_ti.caching import cached
 from boun_ti.index.names.table import Facts
 from boun_ti.linking.model import Floats, Signals, falling, rising, signal
 from boun_ti.linking.pool import Pool
-from boun_ti.linking.shapes import NO_WORD, Case, Form, Setting, Trait, cases_of, cuts_of, forms_of
+from boun_ti.linking.shapes import NO_WORD, Case, Form, Setting, Trait, cases_of, cuts_of, forms_of, has_any
 from boun_ti.text.ragged import row_maxima, row_sums
 
 # A share of few posts is taken as if these many more had been read, and had not had the name.
@@ -75,7 +75,7 @@ class NameSignals(Signals):
 
     @signal
     def within_names(self) -> ArrayLike:
-        return self._share(self._shapes & Setting.IN_NAME > 0)
+        return self._share(has_any(self._shapes, Setting.IN_NAME))
 
     @signal
     def within_runs(self) -> ArrayLike:
@@ -216,27 +216,27 @@ class UsageSignals(Signals):
 
     @signal
     def in_name(self) -> ArrayLike:
-        return self._shapes & Setting.IN_NAME > 0
+        return has_any(self._shapes, Setting.IN_NAME)
 
     @signal
     def in_run(self) -> ArrayLike:
-        return self._shapes & Setting.IN_RUN > 0
+        return has_any(self._shapes, Setting.IN_RUN)
 
     @signal
     def follows(self) -> ArrayLike:
-        return self._shapes & Setting.FOLLOWS > 0
+        return has_any(self._shapes, Setting.FOLLOWS)
 
     @falling
     def is_broken(self) -> ArrayLike:
-        return self._shapes & Setting.BROKEN > 0
+        return has_any(self._shapes, Setting.BROKEN)
 
     @signal
     def after_break(self) -> ArrayLike:
-        return self._shapes & Setting.AFTER_BREAK > 0
+        return has_any(self._shapes, Setting.AFTER_BREAK)
 
     @signal
     def before_break(self) -> ArrayLike:
-        return self._shapes & Setting.BEFORE_BREAK > 0
+        return has_any(self._shapes, Setting.BEFORE_BREAK)
 
     @falling
     def cut(self) -> ArrayLike:
@@ -245,7 +245,7 @@ class UsageSignals(Signals):
 
     @falling
     def in_foreign_post(self) -> ArrayLike:
-        return self._shapes & Setting.IN_FOREIGN_POST > 0
+        return has_any(self._shapes, Setting.IN_FOREIGN_POST)
 
     @signal
     def neighbour_capitals(self) -> ArrayLike:

@@ -33,7 +33,7 @@ class PostSignals(Signals):
 
     @signal
     def post_wiki_rate(self) -> ArrayLike:
-        return self._around(np.nan_to_num(self._names.wiki_rate)[self._mentions.usage_names])
+        return self._around(np.fmax(self._names.wiki_rate, 0)[self._mentions.usage_names])
 
     @signal
     def usage_share(self) -> ArrayLike:

@@ -58,19 +58,19 @@ class ArticleSignals(Signals):
     @falling
     def years_to_come(self) -> ArrayLike:
         """How long after the posts the earliest year of its opening is."""
-        return np.nan_to_num(self._facts["first_year"] - self._year).clip(0)
+        return np.fmax(self._facts["first_year"] - self._year, 0)
 
     @falling
     def years_past(self) -> ArrayLike:
-        return (self._present - self._facts["last_year"]).clip(0)
+        return np.maximum(self._present - self._facts["last_year"], 0)
 
     @signal
     def age(self) -> ArrayLike:
-        return (self._present - self._facts["born"]).clip(0)
+        return np.maximum(self._present - self._facts["born"], 0)
 
     @falling
     def years_ended(self) -> ArrayLike:
-        return np.nan_to_num(self._present - self._facts["died"]).clip(0)
+        return np.fmax(self._present - self._facts["died"], 0)
 
 
 class SenseSignals(Signals):
@@ -232,11 +232,11 @@ class SenseSignals(Signals):
         return np.bincount(self.article_places, own)[self.article_places] - own
 
     def _against_usual(self, links: NDArray[np.number]) -> ArrayLike:
-        uses = np.expm1(np.nan_to_num(self._names.wiki_rate))[self._candidates.names]
+        uses = np.expm1(np.fmax(self._names.wiki_rate, 0))[self._candidates.names]
         return against_usual_links(links, uses, self._links)
 
     def _is(self, kinds: Kind) -> NDArray[np.bool_]:
-        return self._candidates.kinds & np.uint16(kinds) > 0
+        return self._candidates.are(kinds)
 
     def _lag(self, by_article: Floats) -> Floats:
         values = by_article[self.article_places]

@@ -1,5 +1,7 @@
 """Whether an article is a subject of a set of posts, and not a passing word or a repeat of a larger row."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -67,7 +69,7 @@ class RowSignals(Signals):
     @rising
     def cosine(self) -> ArrayLike:
         """With the whole article, for the nearest alone."""
-        return np.nan_to_num(self._candidates.cosines)
+        return np.fmax(self._candidates.cosines, 0)
 
     @rising
     def cosine_to_best(self) -> ArrayLike:
@@ -192,7 +194,7 @@ class RowSignals(Signals):
         return queries.dots(self._candidates.sets, articles, self._places, self._tally.threads)
 
     def _of_usage(self, name: str) -> Floats:
-        return _of_usage(self._tally.links, name, self._candidates.usages)
+        return _of_usages(self._tally.links, [name], self._candidates.usages)[0]
 
     def _to_best(self, values: Floats) -> Floats:
         return values / np.maximum(row_maxima(values, self._candidates.offsets), 1e-6)[self._candidates.sets]
@@ -202,17 +204,17 @@ class _MainUsageSignals(Signals):
     """What the linker knew of the usage that adds most to each row."""
 
     def __init__(self, links: Links, usages: Integers) -> None:
-        vars(self).update({name: _of_usage(links, name, usages) for name in KEPT_SIGNALS})
+        vars(self).update(zip(KEPT_SIGNALS, _of_usages(links, KEPT_SIGNALS, usages), strict=True))
 
     @classmethod
     def trends(cls) -> dict[str, int]:
         return dict.fromkeys(KEPT_SIGNALS, 0)
 
 
-def _of_usage(links: Links, name: str, usages: Integers) -> Floats:
-    values = np.full(len(usages), np.nan, np.float32)
-    values[usages >= 0] = links.signals[name][usages[usages >= 0]]
-    return values
+def _of_usages(links: Links, names: Sequence[str], usages: Integers) -> list[Floats]:
+    values, linked = np.full((len(names), len(usages)), np.nan, np.float32), usages[usages >= 0]
+    values[:, usages >= 0] = [links.signals[name][linked] for name in names]
+    return list(values)
 
 
 def row_signals(tally: Tally, candidates: Candidates) -> tuple[RowSignals, SignalTable]:
