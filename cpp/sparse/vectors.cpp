@@ -1,47 +1,72 @@
 #include "sparse/vectors.hpp"
 
+#include <array>
+#include <cstring>
+#include <numeric>
+
 namespace boun_ti {
 namespace {
 
 constexpr std::size_t kTasks = 64, kFewestPairs = 1024, kFewestMembers = 4096, kFewestLed = 256;
 
-// The members of a group that hold each term of its leaders, as linked lists.
-class Postings {
- public:
-  struct Posting {
-    std::uint32_t member, next;
-    float weight;
-  };
+// Returns the places of some rows' numbers, with equal ones together.
+std::vector<std::size_t> grouped(std::span<const std::int64_t> numbers, std::size_t rows) {
+  std::vector<std::size_t> next(rows + 1), places(numbers.size());
+  for (const std::int64_t number : numbers) {
+    if (static_cast<std::size_t>(number) >= rows) throw std::out_of_range("there is no such row");
+    ++next[static_cast<std::size_t>(number) + 1];
+  }
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  for (std::size_t at = 0; at < numbers.size(); ++at) places[next[static_cast<std::size_t>(numbers[at])]++] = at;
+  return places;
+}
 
-  void fill(const WeightedRows<float>& vectors, std::span<const std::int64_t> members, std::size_t leaders) {
+// The weights that some vectors give to the terms of a group's leaders, side by side for vector instructions.
+class Lanes {
+ public:
+  static constexpr std::size_t kWidth = 16;
+  using Values = std::array<float, kWidth>;
+
+  explicit Lanes(const WeightedRows<float>& vectors) : vectors_(vectors) {}
+
+  void lead(std::span<const std::int64_t> leaders) {
     slots_.clear();
-    postings_.clear();
-    lasts_.clear();
-    for (std::uint32_t member = 0; member < members.size(); ++member) {
-      const Range range = vectors.terms.offsets[static_cast<std::size_t>(members[member])];
+    leaders_.values.clear();
+    leaders_.offsets.resize(1);
+    for (const std::int64_t leader : leaders) {
+      const Range range = vectors_.terms.offsets[static_cast<std::size_t>(leader)];
       for (std::size_t at = range.begin; at < range.end; ++at) {
-        const std::uint32_t term = vectors.terms.values[at];
-        const std::uint32_t slot = member < leaders ? slots_.add(term) : slots_.find(term);
-        if (slot == Slots::kAbsent) continue;
-        if (slot == lasts_.size()) lasts_.push_back(Slots::kAbsent);
-        postings_.push_back({member, lasts_[slot], vectors.weights[at]});
-        lasts_[slot] = static_cast<std::uint32_t>(postings_.size() - 1);
+        leaders_.values.push_back({slots_.add(vectors_.terms.values[at]) + 1, vectors_.weights[at]});
+      }
+      leaders_.end_row();
+    }
+  }
+
+  void load(std::span<const std::int64_t> members) {
+    weights_.resize(slots_.size() + 1);
+    std::memset(weights_.data(), 0, weights_.size() * sizeof(Values));
+    for (std::size_t lane = 0; lane < members.size(); ++lane) {
+      const Range range = vectors_.terms.offsets[static_cast<std::size_t>(members[lane])];
+      for (std::size_t at = range.begin; at < range.end; ++at) {
+        weights_[slots_.find(vectors_.terms.values[at]) + 1][lane] += vectors_.weights[at];
       }
     }
   }
 
-  // Visits the members after a leader that hold one of its terms.
-  template <class Visit>
-  void after(std::size_t leader, std::uint32_t term, Visit&& visit) const {
-    for (std::uint32_t at = lasts_[slots_.find(term)]; postings_[at].member > leader; at = postings_[at].next) {
-      visit(postings_[at]);
+  Values products_with(std::size_t leader) const {
+    Values products{};
+    for (auto at = leaders_.offsets[leader]; at < leaders_.offsets[leader + 1]; ++at) {
+      const auto [place, weight] = leaders_.values[static_cast<std::size_t>(at)];
+      for (std::size_t lane = 0; lane < kWidth; ++lane) products[lane] += weights_[place][lane] * weight;
     }
+    return products;
   }
 
  private:
+  const WeightedRows<float>& vectors_;
   Slots slots_;
-  std::vector<Posting> postings_;
-  std::vector<std::uint32_t> lasts_;
+  OwnedRows<Entry> leaders_;     // with each term's place among the weights
+  std::vector<Values> weights_;  // by slot, after a place for the terms that no leader has
 };
 
 }  // namespace
@@ -93,12 +118,14 @@ std::vector<float> dot_vectors(const WeightedRows<float>& left, const WeightedRo
                                Workers& workers) {
   if (lefts.size() != rights.size()) throw std::out_of_range("two columns differ in length");
   std::vector<float> products(lefts.size());
+  const std::vector<std::size_t> pairs = grouped(lefts, left.terms.size());
   const Runs runs{lefts.size(), std::max(lefts.size() / kTasks, kFewestPairs)};
   workers.for_each(runs.size(), [&](std::size_t run, std::size_t) {
     Slots slots;
     std::vector<float> weights;  // by slot, after a 0 for the terms that are absent
-    for (std::size_t pair = runs[run].begin; pair < runs[run].end; ++pair) {
-      if (pair == runs[run].begin || lefts[pair] != lefts[pair - 1]) {
+    for (std::size_t step = runs[run].begin; step < runs[run].end; ++step) {
+      const std::size_t pair = pairs[step];
+      if (step == runs[run].begin || lefts[pair] != lefts[pairs[step - 1]]) {
         const Range range = left.terms.offsets[static_cast<std::size_t>(lefts[pair])];
         slots.clear();
         weights.assign(range.size() + 1, 0);
@@ -122,24 +149,22 @@ OwnedRows<float> dot_with_leaders(const WeightedRows<float>& vectors, const Rows
   const std::size_t tasks = std::min(groups.values.size() / kFewestLed + 1, kTasks);
   const Runs runs{groups.size(), groups.size() / tasks + 1};
   return in_parallel<float>(runs.size(), workers, [&](std::size_t run, OwnedRows<float>& rows) {
-    Postings postings;
-    std::vector<float> products;
+    Lanes lanes(vectors);
+    std::vector<Lanes::Values> products;
     for (std::size_t group = runs[run].begin; group < runs[run].end; ++group) {
       const auto members = groups[group];
-      const std::size_t leaders = std::min(most, members.size());
-      postings.fill(vectors, members, leaders);
-      products.assign(members.size() * leaders, 0);
-      for (std::size_t leader = 0; leader < leaders; ++leader) {
-        const Range range = vectors.terms.offsets[static_cast<std::size_t>(members[leader])];
-        for (std::size_t at = range.begin; at < range.end; ++at) {
-          postings.after(leader, vectors.terms.values[at], [&](const Postings::Posting& held) {
-            products[held.member * leaders + leader] += held.weight * vectors.weights[at];
-          });
+      products.resize(std::min(most, members.size()));
+      lanes.lead(members.first(products.size()));
+      const Runs loads{members.size(), Lanes::kWidth};
+      for (std::size_t load = 0; load < loads.size(); ++load) {
+        const Range loaded = loads[load];
+        lanes.load(members.subspan(loaded.begin, loaded.size()));
+        for (std::size_t leader = 0; leader < products.size(); ++leader) products[leader] = lanes.products_with(leader);
+        for (std::size_t member = loaded.begin; member < loaded.end; ++member) {
+          for (const auto& with_leader : std::span(products).first(std::min(member, products.size()))) {
+            rows.values.push_back(with_leader[member - loaded.begin]);
+          }
         }
-      }
-      for (std::size_t member = 0; member < members.size(); ++member) {
-        const auto own = std::span(products).subspan(member * leaders, std::min(member, leaders));
-        rows.values.insert(rows.values.end(), own.begin(), own.end());
       }
       rows.end_row();
     }

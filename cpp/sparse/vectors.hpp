@@ -47,14 +47,13 @@ struct Summing {
 OwnedRows<Entry> sum_vectors(const Rows<std::uint32_t>& terms, std::span<const float> weights, const Summing& summing,
                              Workers& workers);
 
-// Returns the product of `left[lefts[i]]` and `right[rights[i]]` for each i. It is fastest where equal lefts are
-// together.
+// Returns the product of `left[lefts[i]]` and `right[rights[i]]` for each i.
 std::vector<float> dot_vectors(const WeightedRows<float>& left, const WeightedRows<float>& right,
                                std::span<const std::int64_t> lefts, std::span<const std::int64_t> rights,
                                Workers& workers);
 
 // Returns the product of each member of a group with each of the group's first `most` members that come before it,
-// member by member. Where no vector has a term twice, these are the very numbers of `dot_vectors`.
+// member by member. These are the very numbers of `dot_vectors`.
 OwnedRows<float> dot_with_leaders(const WeightedRows<float>& vectors, const Rows<std::int64_t>& groups,
                                   std::size_t most, Workers& workers);
 

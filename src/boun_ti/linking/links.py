@@ -124,7 +124,7 @@ class Links:
         chosen, is_best, offsets = _core.choose_mentions(
             mentions.mentions, mentions.offsets, targets, meanings.confidences, threads
         )
-        found, links = mentions.mentions[chosen], np.empty(len(chosen), LINK)
+        found, links = mentions.mentions.take(chosen), np.empty(len(chosen), LINK)
         is_used = np.zeros(len(targets), np.bool_)
         is_used[found["usage"]] = True
         links["usage"], links["is_best"] = (offsets_of(is_used) + first_usage)[found["usage"]], is_best

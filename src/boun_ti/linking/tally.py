@@ -102,5 +102,5 @@ class Tally:
 
 
 def counts_of(rows: SparseRows, sets: Integers, targets: Integers, threads: int | None) -> Integers:
-    """Return what each of `sets` counts for the target beside it. Keep equal sets together."""
+    """Return what each of `sets` counts for the target beside it."""
     return np.rint(rows.dots(sets, SparseRows.ones(targets), np.arange(len(sets)), threads)).astype(np.int64)

@@ -64,7 +64,7 @@ class SparseRows:
         return SparseRows(*_core.sum_vectors(self, members, groups, without or _NO_ROWS, idf, thread_count(threads)))
 
     def dots(self, own: Places, other: SparseRows, others: Places, threads: int | None) -> Floats:
-        """Return the product of `self[own[i]]` and `other[others[i]]` for each i. Keep equal `own` rows together."""
+        """Return the product of `self[own[i]]` and `other[others[i]]` for each i."""
         pairs = np.ascontiguousarray(own, np.int64), np.ascontiguousarray(others, np.int64)
         return _core.dot_vectors(self, other, *pairs, thread_count(threads))
 

@@ -155,13 +155,12 @@ class NeighbourSignals(Signals):
 
     def __init__(self, context: ContextSignals, usages: Integers, candidates: Integers) -> None:
         self._context, self._candidates = context, candidates
-        self._usages = context.pool.mentions.usages[usages]
+        self._usages = context.pool.mentions.usages.take(usages)
 
     @rising
     def neighbour_in_article(self) -> ArrayLike:
         context, neighbours = self._context, self._usages["neighbour"]
         rows = np.flatnonzero(neighbours != NO_WORD)
-        rows = rows[np.argsort(context.article_places[self._candidates[rows]], kind="stable")]
         weights, articles = np.full(len(neighbours), np.nan, np.float32), context.article_places[self._candidates[rows]]
         terms = context.pool.word_terms(neighbours[rows])
         weights[rows] = context.profiles.dots(articles, terms, np.arange(len(rows)), context.pool.threads)

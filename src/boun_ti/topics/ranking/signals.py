@@ -26,7 +26,8 @@ class RowSignals(Signals):
 
     def __init__(self, tally: Tally, candidates: Candidates) -> None:
         self._tally, self._candidates, self._index = tally, candidates, tally.links.index
-        self._articles, self._places = renumbered(candidates.articles, len(self._index))
+        self._articles, places = renumbered(candidates.articles, len(self._index))
+        self._places = places.astype(np.int64)
         self._size = tally.voices.astype(np.float32)[candidates.sets]
 
     @rising
@@ -123,19 +124,12 @@ class RowSignals(Signals):
     def named_by_larger(self) -> ArrayLike:
         """How much of its title the opening of a larger row dwells on, as Ukraine does on Ukrainians."""
         rows, larger, offsets = self._larger
-        order = np.argsort(larger, kind="stable")
-        products = np.empty(len(rows), np.float32)
-        products[order] = self._profiles.dots(
-            self._places[larger[order]], self._titles, self._places[rows[order]], self._tally.threads
-        )
-        return row_maxima(products, offsets)
+        return row_maxima(self._opening_with_title(larger, rows), offsets)
 
     @falling
     def names_larger(self) -> ArrayLike:
         rows, larger, offsets = self._larger
-        return row_maxima(
-            self._profiles.dots(self._places[rows], self._titles, self._places[larger], self._tally.threads), offsets
-        )
+        return row_maxima(self._opening_with_title(rows, larger), offsets)
 
     def twins(self, least_sameness: float) -> tuple[Integers, Integers]:
         """Return the pairs of a row and a larger one on the same subject."""
@@ -189,6 +183,9 @@ class RowSignals(Signals):
 
     def _with_larger(self, vectors: SparseRows) -> Floats:
         return vectors.dots_with_leaders(self._places, self._candidates.offsets, LARGER_ROWS, self._tally.threads)
+
+    def _opening_with_title(self, rows: Integers, others: Integers) -> Floats:
+        return self._profiles.dots(self._places[rows], self._titles, self._places[others], self._tally.threads)
 
     def _with_query(self, queries: SparseRows, articles: SparseRows) -> Floats:
         return queries.dots(self._candidates.sets, articles, self._places, self._tally.threads)
