@@ -41,6 +41,9 @@ std::size_t add_strings(Slots& slots, Bytes& data, Offsets& offsets, std::size_t
   return vocabulary.size;
 }
 
+// NumPy's `ctypes.data` makes several objects on the way.
+std::uintptr_t address_of(const py::array& array) { return reinterpret_cast<std::uintptr_t>(array.data()); }
+
 void rehash(const Slots& from, Slots& to) { text::rehash(span_of(from), writable(to)); }
 
 }  // namespace
@@ -52,6 +55,7 @@ void bind_text(py::module_& module) {
              exact("key_offsets"));
   module.def("add_strings", &add_strings, exact("slots"), exact("data"), exact("offsets"), py::arg("size"),
              exact("key_data"), exact("key_offsets"), exact("ids"));
+  module.def("address_of", &address_of, py::arg("array"));
   module.def("rehash", &rehash, exact("source"), exact("target"));
 }
 

@@ -38,6 +38,7 @@ def test_offsets_outside_the_values_are_refused(offsets):
 def test_strings_become_a_series_and_are_found_by_their_start(texts):
     strings = Strings.of(texts)
     assert strings.to_series().to_list() == texts
+    assert Strings.of(1000 * texts).to_series().to_list() == 1000 * texts
     for start in ("", "ca", "café", "cafés"):
         assert strings.starting_with(start).tolist() == [
             row for row, text in enumerate(texts) if text.startswith(start)

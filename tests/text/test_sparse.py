@@ -50,7 +50,7 @@ def test_products_of_long_and_short_rows_match_dense_ones(threads):
 def test_products_with_leaders_are_the_very_numbers_of_plain_products(most, threads):
     random = np.random.default_rng(most)
     rows = sparse([[(term, random.random()) for term in random.permutation(40)[:size]] for size in range(30)])
-    groups = offsets_of(random.integers(9, size=200))
+    groups = offsets_of(random.integers(40, size=50))
     members, firsts = random.integers(30, size=groups[-1]), groups[row_of_each(groups)]
     pairs = [(own, other) for own, first in enumerate(firsts) for other in range(first, min(own, first + most))]
     own, others = members[np.array(pairs, np.int64).reshape(-1, 2).T]

@@ -40,7 +40,7 @@ class Bins:
 
     def edges(self, numbers: NDArray[np.int64]) -> Times:
         """Return where these bins start. An empty bin is measured from the end of the last one with posts."""
-        known = np.maximum(np.searchsorted(self.numbers, numbers, "right") - 1, 0)
+        known = np.maximum(self.numbers.searchsorted(numbers, "right") - 1, 0)
         beyond = numbers - self.numbers[known]
         return np.where(
             beyond > 0, self.ends[known] + (beyond - 1) * self.length, self.starts[known] + beyond * self.length
@@ -67,7 +67,7 @@ class Bins:
 
     def without_gaps(self, numbers: NDArray[np.int64]) -> NDArray[np.int64]:
         """Renumber some stored bins as if the gaps took no time."""
-        return numbers - self._skipped[np.searchsorted(self.numbers, numbers)]
+        return numbers - self._skipped[self.numbers.searchsorted(numbers)]
 
     def in_gap(self, times: Times) -> NDArray[np.bool_]:
         latest = np.searchsorted(self.starts, times, "right") - 1

@@ -36,14 +36,14 @@ class Series:
 
     def between(self, first: int, last: int) -> Integers:
         """Return the count of every bin from `first` to `last`, both included."""
-        low, high = np.searchsorted(self.bins, (first, last + 1))
+        low, high = self.bins.searchsorted((first, last + 1))
         counts = np.zeros(last + 1 - first, np.int64)
         counts[self.bins[low:high] - first] = self.counts[low:high]
         return counts
 
     def total(self, first: int, last: int) -> int:
         """Return the posts from bin `first` to `last`, both included."""
-        low, high = np.searchsorted(self.bins, (first, last + 1))
+        low, high = self.bins.searchsorted((first, last + 1))
         return int(self.counts[low:high].sum())
 
     def around(self, centre: int, reach: int) -> Integers:

@@ -44,10 +44,8 @@ class Scored:
 
     def of(self, articles: Integers) -> Floats:
         """Return the scores of some distinct articles, with 0 for those that have none."""
-        scores = np.zeros(len(articles))
-        _, asked, held = np.intersect1d(articles, self.articles, assume_unique=True, return_indices=True)
-        scores[asked] = self.scores[held]
-        return scores
+        score_of = dict(zip(self.articles.tolist(), self.scores.tolist(), strict=True))
+        return np.array([score_of.get(article, 0) for article in articles.tolist()], np.float64)
 
 
 def find_phrases(lexicon: Lexicon, tokens: Tokens, may_stand_alone: NDArray[np.bool_]) -> Phrases:

@@ -57,7 +57,7 @@ def rank_entities(
         scores, weights = np.zeros(0), {}
     else:
         # Nothing is known to have happened to a page whose views are missing, so it scores as steady views would.
-        usable = {name: np.nan_to_num(values, nan=unmoved) for name, values in usable.items()}
+        usable = {name: np.where(np.isnan(values), unmoved, values) for name, values in usable.items()}
         scores, weights = _by_influence(index, entities, usable) if method == "slides" else _by_product(usable)
     best = np.argsort(-scores, kind="stable")[:top]
     best = best[scores[best] > 0]

@@ -116,6 +116,8 @@ def _signals_of(
     if not is_coarser:
         posts[bins.in_gap(edges[:-1])] = np.nan
     signals = Signals(edges, posts)
+    if not wanted.titles:
+        return signals
     by_title = views.series([title for titles in wanted.titles.values() for title in titles], edges)
     for entity, titles in wanted.titles.items():
         rows, by_title = by_title[: len(titles)], by_title[len(titles) :]

@@ -49,6 +49,7 @@ class Candidates:
         return len(self.names)
 
     def take(self, rows: Integers | NDArray[np.bool_]) -> Candidates:
+        rows = rows.nonzero()[0] if rows.dtype == np.bool_ else rows
         return Candidates(
             self.names[rows], self.articles[rows], self.kinds[rows], self.anchors[rows], self.stem_anchors[rows]
         )

@@ -127,11 +127,13 @@ class Linker:
         mentions, candidates = self.pool.mentions, last.candidates
         # A cashtag is short for a company or a coin: $CAT is not the animal.
         rows = np.flatnonzero(forms_of(mentions.usages["shape"])[usages] == Form.CASHTAG)
-        chances[rows] *= (last.signals.values("proper", rows) > 0.5) & (candidates.kinds[rows] & Kind.TITLE == 0)
+        if len(rows):
+            chances[rows] *= (last.signals.values("proper", rows) > 0.5) & ~candidates.are(Kind.TITLE)[rows]
         # "The 2012 final" is no other year's, whenever it is posted.
         rows = np.flatnonzero(mentions.usages["year"][usages] != NO_WORD)
-        titled = self.pool.index.names.article_facts(candidates.articles[rows])["title_year"]
-        chances[rows] *= ~(np.abs(titled - mentions.years_of(usages[rows])) > 0)
+        if len(rows):
+            titled = self.pool.index.names.article_facts(candidates.articles[rows])["title_year"]
+            chances[rows] *= ~(np.abs(titled - mentions.years_of(usages[rows])) > 0)
         # With no capitals to mark it, a song called "Together!" is the common word unless it is set apart.
         if mentions.is_paired:
             apart = Setting.AFTER_BREAK | Setting.BEFORE_BREAK
@@ -142,6 +144,7 @@ class Linker:
         rows = np.flatnonzero(mentions.are_signed[candidates.names])
         chances[rows] /= np.bincount(usages[rows], chances[rows])[usages[rows]] + SIGNED_DOUBT
         rows = in_foreign_posts(mentions.usages["shape"][usages])
-        shapes, proper = mentions.usages["shape"][usages[rows]], last.signals.values("proper", rows)
-        chances[rows] *= are_sure(shapes, candidates.kinds[rows], proper, chances[rows])
+        if len(rows):
+            shapes, proper = mentions.usages["shape"][usages[rows]], last.signals.values("proper", rows)
+            chances[rows] *= are_sure(shapes, candidates.kinds[rows], proper, chances[rows])
         return chances

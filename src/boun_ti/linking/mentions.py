@@ -12,7 +12,7 @@ from boun_ti import _core
 from boun_ti.caching import cached
 from boun_ti.index.reader import StoredIndex
 from boun_ti.linking.reading import YEAR_DIGITS, Reading, Words
-from boun_ti.linking.shapes import Trait
+from boun_ti.linking.shapes import Trait, has_any
 from boun_ti.text.ragged import Offsets, lengths_of, take_rows
 from boun_ti.text.sparse import SparseRows
 from boun_ti.text.strings import Strings
@@ -89,12 +89,15 @@ class Mentions:
     @cached
     def are_shouted(self) -> NDArray[np.bool_]:
         """Marks the function words in capitals, each of which is an abbreviation or mere emphasis."""
-        return (self.lengths == 1) & (self.words.traits[self.name_words[self.name_offsets[:-1]]] & Trait.STOP_WORD > 0)
+        return (self.lengths == 1) & has_any(
+            self.words.traits[self.name_words[self.name_offsets[:-1]]], Trait.STOP_WORD
+        )
 
     @cached
     def are_signed(self) -> NDArray[np.bool_]:
         strings = self.words.strings
-        is_signed = np.isin(strings.data[strings.offsets[1:] - 1], list(b"#+"))
+        lasts = strings.data[strings.offsets[1:] - 1]
+        is_signed = (lasts == ord("#")) | (lasts == ord("+"))
         return (self.lengths == 1) & is_signed[self.name_words[self.name_offsets[:-1]]]
 
     @cached

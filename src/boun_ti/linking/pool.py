@@ -39,10 +39,10 @@ class Pool:
         posts = run_offsets(voices)[:-1][:VOICES_READ]
         return self._posts.sums(posts, offsets_of([len(posts)]), self.threads, idf=self.index.idf)
 
-    def contexts(self, names: Places) -> SparseRows:
+    def contexts(self, names: Places, own_terms: SparseRows) -> SparseRows:
         """Return a unit vector for each name, of the other words in the posts that use it."""
         posts, offsets = take_rows(self.mentions.witnesses, self.mentions.witness_offsets, names)
-        return self._posts.sums(posts, offsets, self.threads, idf=self.index.idf, without=self.terms_of(names))
+        return self._posts.sums(posts, offsets, self.threads, idf=self.index.idf, without=own_terms)
 
     def terms_of(self, names: Places) -> SparseRows:
         if self.index.language.is_paired:

@@ -12,7 +12,7 @@ from boun_ti.text.ragged import offsets_of, row_of_each, take_spans
 from boun_ti.text.strings import Strings
 
 POSTS_A_STEP = 100_000
-SIGNS = np.frombuffer(b"#@$", np.uint8)
+_IS_SIGN = np.isin(np.arange(256), list(b"#@$"))
 
 
 def linked_posts(links: Links, posts: NDArray[np.int64]) -> Iterator[pl.DataFrame]:
@@ -44,7 +44,7 @@ def locate(links: Links, rows: Columns) -> tuple[NDArray[np.int64], NDArray[np.i
     tokens, spans = locate_tokens(texts, links.corpus.language)
     firsts, origins = (tokens.offsets[:-1] + tokens.repost_marks())[places], texts.offsets[places]
     starts, ends = spans[firsts + rows["first_token"], 0], spans[firsts + rows["last_token"], 1]
-    starts -= (starts > origins) & np.isin(texts.data[starts - 1], SIGNS)
+    starts -= (starts > origins) & _IS_SIGN[texts.data[starts - 1]]
     characters = offsets_of(texts.data & 0xC0 != 0x80)
     mentions = Strings(*take_spans(texts.data, starts, ends - starts))
     before = characters[origins]

@@ -7,13 +7,14 @@ from numpy.typing import NDArray
 
 from boun_ti.linking.mentions import FIRST_BYTE_OF_UNITS, Mentions
 from boun_ti.linking.model import Floats, Integers
-from boun_ti.linking.shapes import Form, Setting, forms_of
+from boun_ti.linking.shapes import Form, Setting, forms_of, has_any
 
 LEAST_CONFIDENCE = 0.5
 # A last word stands for the full name that at least this share of its voices spell out.
 SPELT_OUT = 0.15
 # A word that ends a phrase this seldom in the wiki is an adjective, whatever its capital.
 LEAST_ENDINGS = 0.15
+_IS_WHOLE = np.isin(list(Form), (Form.PLAIN, Form.HASHTAG, Form.CASHTAG))
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +30,7 @@ def find_unknown_names(
 ) -> UnknownNames:
     """Pool the `chances` of the `judged` usages, so that a name also counts in small letters and as a hashtag."""
     names, voices, count = mentions.usage_names, mentions.usages["voices"].astype(np.float64), len(mentions.names)
-    is_alone = mentions.usages["shape"] & (Setting.IN_NAME | Setting.IN_RUN) == 0
+    is_alone = ~has_any(mentions.usages["shape"], Setting.IN_NAME | Setting.IN_RUN)
     weights = voices[judged] * np.where(is_alone[judged], 1, 0.01)
     pooled = np.bincount(names[judged], weights * chances, count) / np.maximum(
         np.bincount(names[judged], weights, count), 1e-9
@@ -47,5 +48,5 @@ def find_unknown_names(
     standing_for = np.arange(count)
     standing_for[surnames[is_short_for]] = full[is_short_for]
 
-    is_whole = np.isin(forms_of(mentions.usages["shape"]), (Form.PLAIN, Form.HASHTAG, Form.CASHTAG))
+    is_whole = _IS_WHOLE[forms_of(mentions.usages["shape"])]
     return UnknownNames(standing_for[names], (pooled[names] * is_whole).astype(np.float32))

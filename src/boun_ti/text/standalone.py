@@ -11,6 +11,7 @@ from typing import Any, cast
 
 import numpy as np
 
+from boun_ti import _core
 from boun_ti.text.jit import Function, load_numba
 from boun_ti.text.kept_code import KeptCode
 
@@ -52,7 +53,7 @@ def _words(argument: Any) -> tuple[int, ...]:
         return (argument,)
     if not argument.flags.c_contiguous:
         raise ValueError("a standalone kernel takes only contiguous arrays")
-    return argument.ctypes.data, *argument.shape
+    return _core.address_of(argument), *argument.shape
 
 
 def _returns_integer(function: Callable[..., Any]) -> bool:

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 # In UTF-8. A kana says as much as a letter and a half, and a Chinese character as three.
 _LETTERS_BY_FIRST_BYTE = np.repeat([1, 0, 1, 1.5, 3, 1], [0x80, 0x40, 0x23, 1, 6, 0x16])
+# To split text, polars wakes its threads, which takes as long as making this many Python strings.
+_FEW_STRINGS = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +65,7 @@ class Strings:
         """Return a polars column of text, mostly without a Python object for each. The bytes must be valid."""
         import polars as pl
 
-        if not len(self) or not self.data.all():
+        if len(self) < _FEW_STRINGS or not self.data.all():
             return pl.Series(self.tolist(), dtype=pl.String)
         parted = np.insert(self.data, self.offsets[1:-1], 0).tobytes()
         return pl.Series([parted], dtype=pl.Binary).cast(pl.String).str.split("\0")[0]

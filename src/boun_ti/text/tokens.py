@@ -21,6 +21,7 @@ UPPER = 32  # and has a second capital, as WHO and U.S. do
 # The last two bits tell of a sign that changes what a word means: $CAT, C# and C++.
 SIGN, CASHTAG, SHARP, PLUSES = 192, 64, 128, 192
 UNCOUNTED = STOP | MENTION
+_REPOST = Strings.of(["rt"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,8 +42,8 @@ class Tokens:
 
     def repost_marks(self) -> NDArray[np.int64]:
         """Return how many of each text's tokens are a leading `RT @name`."""
-        mark, skipped = self.vocabulary.find(Strings.of(["rt"]))[0], np.zeros(len(self), np.int64)
-        rows = np.arange(len(self))
+        mark, skipped = self.vocabulary.find(_REPOST)[0], np.zeros(len(self), np.int64)
+        rows = np.arange(len(self) if mark >= 0 else 0)
         while len(rows := rows[self.offsets[rows] + skipped[rows] + 1 < self.offsets[rows + 1]]):
             places = self.offsets[rows] + skipped[rows]
             rows = rows[(self.ids[places] == mark) & (self.flags[places + 1] & MENTION > 0)]

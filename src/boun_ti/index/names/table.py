@@ -44,6 +44,8 @@ ARTICLE_FACTS = (
     "born",
     "died",
 )
+# NumPy converts half floats several times more slowly than it looks them up.
+_AS_FLOAT = np.arange(1 << 16, dtype=np.uint16).view(np.float16).astype(np.float32)
 FEW_LINKS = 0.3  # added to each count
 FEWEST_LINKS = 1000  # in a wiki whose link rates are known
 # Of a wiki's commonest terms, about a fifth are names. Nouns are over half.
@@ -131,7 +133,7 @@ class Names:
     def senses(self, names: Rows) -> Senses:
         path = array_path(self._folder, f"{NAMES}.senses")
         places, offsets = checked_positions(path, self._offsets, names, len(self._senses))
-        rows = self._senses[places]
+        rows = self._senses.take(places, axis=0)
         kinds, anchors = np.ascontiguousarray(rows.view(np.uint16)[:, 2:].T)
         return Senses(offsets, checked_ids(path, rows[:, 0].copy(), self._article_count), kinds, anchors)
 
@@ -151,7 +153,7 @@ class Names:
 
 
 def _facts(table: NDArray[np.float16], rows: Rows, columns: tuple[str, ...]) -> Facts:
-    return dict(zip(columns, np.array(table.take(rows, axis=0).T, np.float32, order="C"), strict=True))
+    return dict(zip(columns, _AS_FLOAT.take(table.take(rows, axis=0).view(np.uint16).T), strict=True))
 
 
 def phrase_keys(hashes: Keys, offsets: Offsets) -> Keys:
@@ -182,4 +184,4 @@ def final_stems(words: Strings, language: Language, terms: Vocabulary) -> String
 
 
 def word_keys(words: Strings) -> Keys:
-    return phrase_keys(hash_strings(words), np.arange(len(words) + 1))
+    return _core.running_keys(hash_strings(words), np.arange(len(words) + 1))

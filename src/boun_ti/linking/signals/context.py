@@ -34,12 +34,13 @@ class ContextSignals(Signals):
     def __init__(self, pool: Pool, candidates: Candidates) -> None:
         self.pool, self.candidates = pool, candidates
         articles, self.article_places = candidates.numbered_articles
-        self._names = candidates.names[candidates.offsets[:-1]]
+        names = candidates.names[candidates.offsets[:-1]]
         self.profiles, self._titles = (
             profiles_of(pool.index, articles, pool.threads),
             title_vectors(pool.index, articles, pool.threads),
         )
-        self._contexts = pool.contexts(self._names)
+        self._terms = pool.terms_of(names)
+        self._contexts = pool.contexts(names, self._terms)
 
     @rising
     def context(self) -> ArrayLike:
@@ -61,12 +62,12 @@ class ContextSignals(Signals):
     @rising
     def name_in_article(self) -> ArrayLike:
         """Unknown for function words, which no profile holds."""
-        weights = self._with_names(self.pool.terms_of(self._names), self.profiles)
+        weights = self._with_names(self._terms, self.profiles)
         return np.where(self.pool.mentions.are_shouted[self.candidates.names], np.nan, weights)
 
     @rising
     def name_in_title(self) -> ArrayLike:
-        return self._with_names(self.pool.terms_of(self._names), self._titles)
+        return self._with_names(self._terms, self._titles)
 
     @rising
     def pool_cosine(self) -> ArrayLike:

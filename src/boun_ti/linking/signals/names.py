@@ -54,11 +54,11 @@ class NameSignals(Signals):
     @signal
     def capitals(self) -> ArrayLike:
         """How often the posts give it a capital in mid-sentence. A rare use of all capitals is only emphasis."""
+        is_plain = self._forms == Form.PLAIN
         capitals, upper, lower = (
-            self._count((self._forms == Form.PLAIN) & (self._cases == case))
-            for case in (Case.CAPITAL, Case.UPPER, Case.LOWER)
+            self._count(is_plain & (self._cases == case)) for case in (Case.CAPITAL, Case.UPPER, Case.LOWER)
         )
-        capitals += upper * (upper > RARELY * self._count(self._forms == Form.PLAIN))
+        capitals += upper * (upper > RARELY * self._count(is_plain))
         return np.where(capitals + lower > 0, (capitals + 0.25) / (capitals + lower + 0.5), np.nan)
 
     @signal
@@ -250,7 +250,8 @@ class UsageSignals(Signals):
     @signal
     def neighbour_capitals(self) -> ArrayLike:
         """How often the wiki gives its neighbour a capital. A word that it lacks is likely a name too."""
-        return np.append(np.nan_to_num(self._names.word_facts["capitals"], nan=1), np.nan)[self._neighbours]
+        capitals = self._names.word_facts["capitals"]
+        return np.append(np.where(np.isnan(capitals), 1, capitals), np.nan)[self._neighbours]
 
     @signal
     def neighbour_loyalty(self) -> ArrayLike:
