@@ -118,11 +118,12 @@ def _write(site: Site, shards: Sequence[ShardLike], store: ShardStore, draft: Dr
     site = replace(site, language=with_habits(Source(draft.folder, site, counts)))
 
     def add_bounds() -> None:
+        draft.seal(arrays)
         with progress("Writing the Tantivy index", counts["postings"], " postings") as bar:
             for postings in partitions:
                 bar.update(postings)
-        merged = [name for name in file_names(draft.folder) if name in arrays or name.startswith(FULLTEXT)]
-        draft.keep(key, counts, merged)
+        draft.seal(name for name in file_names(draft.folder) if name.startswith(FULLTEXT))
+        draft.keep(key, counts)
         # The postings take the room that the parts leave.
         store.clear()
         write_all_bounds(draft.folder, counts["articles"], threads)
@@ -157,9 +158,9 @@ def _merge(
 
 
 def _manifest(draft: Draft, site: Site, counts: dict[str, int], options: BuildOptions) -> Manifest:
-    tantivy_files = {name: checksum for name, checksum in draft.seal().items() if name.startswith(FULLTEXT)}
+    tantivy_files = {name: checksum for name, checksum in draft.checksums().items() if name.startswith(FULLTEXT)}
     (draft.folder / FULLTEXT_CHECKSUMS).write_text(json.dumps(tantivy_files), "utf-8")
-    files = {name: checksum for name, checksum in draft.seal().items() if name not in tantivy_files}
+    files = {name: checksum for name, checksum in draft.checksums().items() if name not in tantivy_files}
     # Tantivy names its files at random, and the names follow from the rest, so neither is part of the fingerprint.
     content = {name: checksum for name, checksum in files.items() if not name.startswith((NAMES, FULLTEXT))}
     fingerprint, built = digest_of([site.to_json(), content]), datetime.now(UTC).isoformat(timespec="seconds")

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -37,11 +38,10 @@ class Draft:
         self.folder.mkdir()
         return None
 
-    def keep(self, key: str, counts: dict[str, int], names: list[str]) -> None:
-        """Make these files of the merge outlast any stop."""
+    def keep(self, key: str, counts: dict[str, int]) -> None:
+        """Make the files that are sealed outlast any stop."""
         if self._record.exists():  # resumed, and a write that failed now would lose it
             return
-        self._seal(names)
         self._record.write_text(json.dumps([key, counts, self._sealed]), "utf-8")
         for path in self._record, self.folder, self.folder.parent:
             flush(path)
@@ -50,12 +50,13 @@ class Draft:
         if not self._record.exists():
             shutil.rmtree(self.folder, ignore_errors=True)
 
-    def seal(self) -> Checksums:
-        """Flush every file, and return their checksums."""
-        self._seal(file_names(self.folder))
+    def checksums(self) -> Checksums:
+        """Seal every file, and return their checksums."""
+        self.seal(file_names(self.folder))
         return dict(sorted(self._sealed.items()))
 
-    def _seal(self, names: list[str]) -> None:
+    def seal(self, names: Iterable[str]) -> None:
+        """Flush finished files, and note their checksums."""
         names = [name for name in names if name not in self._sealed]
         with Workers(FLUSHES_AT_ONCE) as sealers:
             self._sealed.update(zip(names, sealers.map(self._flushed, names, len(names)), strict=True))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -46,8 +47,8 @@ def _write_bounds(folder: Path, articles: int, threads: int, synonyms: bool) -> 
         offsets = offsets_of(totals)
         save_array(folder, f"{prefix(synonyms)}.posting_offsets", offsets)
         with ArrayAppender(folder, f"{prefix(synonyms)}.postings", np.uint32) as file:
-            for first, last in _cut(offsets):
-                file.append(inversion.merge_runs(len(spans), first, offsets[first : last + 1]))
+            for postings in workers.map(partial(inversion.merge_runs, len(spans), offsets), _cut(offsets)):
+                file.append(postings)
 
 
 class _Inversion:
@@ -75,8 +76,9 @@ class _Inversion:
         save_array(self._scratch, f"{run}.postings", postings)
         return terms, lengths, _core.band_norms(stored, load_array(self._folder, "vectors.term_bands", np.uint8), *span)
 
-    def merge_runs(self, runs: int, first: int, offsets: Offsets) -> NDArray[np.uint32]:
-        """Return the postings of the terms from `first` on, which have these offsets in the merged file."""
+    def merge_runs(self, runs: int, all_offsets: Offsets, span: tuple[int, int]) -> NDArray[np.uint32]:
+        """Return the postings of a span of terms, given each term's offset in the merged file."""
+        first, offsets = span[0], all_offsets[span[0] : span[1] + 1]
         merged = np.empty(offsets[-1] - offsets[0], np.uint32)
         places = offsets[:-1] - offsets[0]
         for run in range(runs):
