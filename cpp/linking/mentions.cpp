@@ -147,16 +147,24 @@ class Matcher {
   Matcher(const Pool& pool, const index::NameTable& table, Workers& workers)
       : pool_(pool), table_(table), runs_(pool, workers) {}
 
+  // As `read_post`. Most pairs of words are new, and in a large table each would wait for memory in turn.
+  bool read(std::size_t number, std::vector<Word>& post) const {
+    const bool is_foreign = read_post(pool_.posts, number, post);
+    for (std::size_t at = 1; at < post.size(); ++at) {
+      const std::uint64_t first = extended(0, pool_.hashes[post[at - 1].id]);
+      table_.expect(first);
+      table_.expect(extended(0, pool_.head_hashes[post[at - 1].id]));
+      table_.expect(extended(first, pool_.hashes[post[at].id]));
+      table_.expect(extended(first, pool_.head_hashes[post[at].id]));
+      scoring::prefetch(&pool_.terms[post[at].spelling]);
+    }
+    return is_foreign;
+  }
+
   void match(Words post, bool is_foreign, std::vector<Span>& spans) const {
     const std::size_t first_span = spans.size();
     // English has no use for them, and each further shape costs time.
     const bool tells_breaks = pool_.are_heads_stems || !pool_.bonds.empty();
-    // Most pairs of words are new, and in a large table each would wait for memory in turn.
-    for (std::size_t at = 1; at < post.size(); ++at) {
-      const std::uint64_t first = extended(0, pool_.hashes[post[at - 1].id]);
-      table_.expect(extended(first, pool_.hashes[post[at].id]));
-      table_.expect(extended(first, pool_.head_hashes[post[at].id]));
-    }
     for (std::size_t start = 0; start < post.size(); ++start) {
       std::uint64_t key = 0, head_key = 0;
       bool in_table = true, in_stems = pool_.are_heads_stems, in_run = true;
@@ -213,29 +221,31 @@ void add_terms(const Pool& pool, Words post, bool is_foreign, OwnedRows<std::uin
 // Numbers names and usages in the order of the posts, and counts their voices.
 class Census {
  public:
-  Census(const Pool& pool, Mentions& found) : pool_(pool), found_(found) {}
+  // Few posts have more mentions than tokens. Room that is never written costs nothing, and growing would copy.
+  Census(const Pool& pool, Mentions& found) : pool_(pool), found_(found) {
+    found.mentions.values.reserve(pool.posts.tokens.values.size());
+    found.terms.values.reserve(pool.posts.tokens.values.size());
+  }
 
-  void add(std::size_t post, std::span<const Span> spans) {
-    const std::int64_t voice = pool_.voices[post];
-    words_.clear();
-    for (const Span& span : spans) {
-      const std::uint64_t written = extended(span.key, std::uint64_t{span.neighbour} << 16 | span.shape);
-      const std::uint32_t usage = usages_.add(span.year == kNoWord ? written : extended(written, span.year));
-      if (usage == found_.usages.size()) {
-        found_.usages.push_back({name_of(post, span), span.neighbour, span.year, 0, span.shape});
-        usage_voices_.push_back(-1);
-      }
-      Mention& mention = found_.mentions.values.emplace_back();
-      mention.usage = usage, mention.start = span.start, mention.end = span.end;
-      mention.first_token = span.first_token, mention.last_token = span.last_token;
-      if (std::exchange(usage_voices_[usage], voice) == voice) continue;
-      ++found_.usages[usage].voices;
-      const std::uint32_t name = found_.usages[usage].name;
-      if (std::exchange(name_voices_[name], voice) != voice && found_.names[name].voices++ < pool_.most_witnesses) {
-        sightings_.emplace_back(name, static_cast<std::uint32_t>(post));
-      }
+  // Takes in the next posts. Its tables outgrow the cache, so each pass asks for what it will need some spans on.
+  void add(const Rows<Span>& posts) {
+    const auto spans = posts.values;
+    numbers_.assign(spans.size() + kAhead, 0);
+    for (std::size_t at = 0; at < spans.size(); ++at) {
+      if (at + kAhead < spans.size()) usages_.expect(key_of(spans[at + kAhead]));
+      numbers_[at] = usages_.add(key_of(spans[at]));
     }
-    found_.mentions.end_row();
+    for (std::size_t row = 0; row < posts.size(); ++row) {
+      words_.clear();
+      const Range range = posts.offsets[row];
+      for (std::size_t at = range.begin; at < range.end; ++at) {
+        scoring::prefetch(found_.usages.data(), numbers_[at + kAhead] * sizeof(Usage));
+        scoring::prefetch(usage_voices_.data(), numbers_[at + kAhead] * sizeof(std::int64_t));
+        if (numbers_[at + kAhead] >= found_.usages.size() && at + kAhead < spans.size()) names_.expect(spans[at + kAhead].key);
+        count(found_.mentions.offsets.size() - 1, spans[at], numbers_[at]);
+      }
+      found_.mentions.end_row();
+    }
   }
 
   void finish() {
@@ -250,6 +260,30 @@ class Census {
   }
 
  private:
+  static constexpr std::size_t kAhead = 16;
+
+  static std::uint64_t key_of(const Span& span) {
+    const std::uint64_t written = extended(span.key, std::uint64_t{span.neighbour} << 16 | span.shape);
+    return span.year == kNoWord ? written : extended(written, span.year);
+  }
+
+  void count(std::size_t post, const Span& span, std::uint32_t usage) {
+    if (usage == found_.usages.size()) {
+      found_.usages.push_back({name_of(post, span), span.neighbour, span.year, 0, span.shape});
+      usage_voices_.push_back(-1);
+    }
+    Mention& mention = found_.mentions.values.emplace_back();
+    mention.usage = usage, mention.start = span.start, mention.end = span.end;
+    mention.first_token = span.first_token, mention.last_token = span.last_token;
+    const std::int64_t voice = pool_.voices[post];
+    if (std::exchange(usage_voices_[usage], voice) == voice) return;
+    ++found_.usages[usage].voices;
+    const std::uint32_t name = found_.usages[usage].name;
+    if (std::exchange(name_voices_[name], voice) != voice && found_.names[name].voices++ < pool_.most_witnesses) {
+      sightings_.emplace_back(name, static_cast<std::uint32_t>(post));
+    }
+  }
+
   std::uint32_t name_of(std::size_t post, const Span& span) {
     const std::uint32_t name = names_.add(span.key);
     if (name < found_.names.size()) return name;
@@ -266,6 +300,7 @@ class Census {
   Slots names_, usages_;
   std::vector<std::int64_t> name_voices_, usage_voices_;  // the last that was counted
   std::vector<std::pair<std::uint32_t, std::uint32_t>> sightings_;
+  std::vector<std::uint32_t> numbers_;  // of the usages of the spans at hand
   std::vector<Word> words_;
 };
 
@@ -289,12 +324,10 @@ Mentions find_mentions(const Pool& pool, const index::NameTable& table, Workers&
   const Runs tasks{pool.posts.tokens.size(), kPostsATask}, steps{tasks.size(), kTasksAStep};
   Mentions found;
   Census census(pool, found);
-  std::size_t counted = 0;
   std::vector<Part> matched, waiting;
   const auto count = [&] {
     for (const Part& part : waiting) {
-      const Rows<Span> spans(part.spans.values, part.spans.offsets);
-      for (std::size_t row = 0; row < spans.size(); ++row) census.add(counted++, spans[row]);
+      census.add({part.spans.values, part.spans.offsets});
       found.terms.append(part.terms);
     }
   };
@@ -305,9 +338,13 @@ Mentions find_mentions(const Pool& pool, const index::NameTable& table, Workers&
       if (!task) return count();
       const Range posts = tasks[steps[step].begin + task - 1];
       Part& part = matched[task - 1];
-      std::vector<Word> post_words;
+      // Each post is read while the one before it is still to be matched, so that its look-ups have time to arrive.
+      std::vector<Word> post_words, next_words;
+      bool is_next_foreign = matcher.read(posts.begin, next_words);
       for (std::size_t post = posts.begin; post < posts.end; ++post) {
-        const bool is_foreign = read_post(pool.posts, post, post_words);
+        std::swap(post_words, next_words);
+        const bool is_foreign = is_next_foreign;
+        if (post + 1 < posts.end) is_next_foreign = matcher.read(post + 1, next_words);
         matcher.match(post_words, is_foreign, part.spans.values);
         part.spans.end_row();
         add_terms(pool, post_words, is_foreign, part.terms);

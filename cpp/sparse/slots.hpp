@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "scoring/machine.hpp"
+
 namespace boun_ti {
 
 // Numbers keys from 0 in the order that they first come.
@@ -19,6 +21,7 @@ class Slots {
   std::size_t size() const { return size_; }
   std::uint64_t key(std::size_t slot) const { return keys_[slot + 1]; }
   std::uint32_t find(std::uint64_t key) const { return table_[place_of(key)] - 1; }
+  void expect(std::uint64_t key) const { scoring::prefetch(&table_[home_of(key)]); }
 
   // Takes time in proportion to the keys, and not to the largest table that there has been.
   void clear() {
@@ -45,8 +48,10 @@ class Slots {
   // Most look-ups miss, and in a sparse table a miss ends at its first probe.
   static constexpr std::size_t kSparseness = 4, kLeastRoom = 2048;
 
+  std::size_t home_of(std::uint64_t key) const { return static_cast<std::size_t>(key * 0x9E3779B97F4A7C15 >> shift_); }
+
   std::size_t place_of(std::uint64_t key) const {
-    auto place = static_cast<std::size_t>(key * 0x9E3779B97F4A7C15 >> shift_);
+    std::size_t place = home_of(key);
     // One test for both ways to end, so a hit and a miss take the same branch.
     while (std::min<std::uint64_t>(table_[place], keys_[table_[place]] ^ key)) place = (place + 1) & (table_.size() - 1);
     return place;
