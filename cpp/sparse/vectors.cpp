@@ -7,7 +7,7 @@
 namespace boun_ti {
 namespace {
 
-constexpr std::size_t kTasks = 64, kFewestPairs = 1024, kFewestMembers = 4096, kFewestLed = 256;
+constexpr std::size_t kTasks = 64, kFewestPairs = 1024, kFewestMembers = 4096, kFewestLed = 256, kAhead = 8;
 
 // Returns the places of some rows' numbers, with equal ones together.
 std::vector<std::size_t> grouped(std::span<const std::int64_t> numbers, std::size_t rows) {
@@ -124,7 +124,10 @@ std::vector<float> dot_vectors(const WeightedRows<float>& left, const WeightedRo
     Slots slots;
     std::vector<float> weights;  // by slot, after a 0 for the terms that are absent
     for (std::size_t step = runs[run].begin; step < runs[run].end; ++step) {
-      const std::size_t pair = pairs[step];
+      const std::size_t pair = pairs[step], later = pairs[std::min(step + kAhead, pairs.size() - 1)];
+      scoring::prefetch(&lefts[later]);
+      scoring::prefetch(&rights[later]);
+      scoring::prefetch(&products[later]);
       if (step == runs[run].begin || lefts[pair] != lefts[pairs[step - 1]]) {
         const Range range = left.terms.offsets[static_cast<std::size_t>(lefts[pair])];
         slots.clear();

@@ -123,18 +123,19 @@ class RowSignals(Signals):
     @falling
     def named_by_larger(self) -> ArrayLike:
         """How much of its title the opening of a larger row dwells on, as Ukraine does on Ukrainians."""
-        rows, larger, offsets = self._larger
-        return row_maxima(self._opening_with_title(larger, rows), offsets)
+        own, larger = self._paired_places
+        return row_maxima(self._profiles.dots(larger, self._titles, own, self._tally.threads), self._larger[2])
 
     @falling
     def names_larger(self) -> ArrayLike:
-        rows, larger, offsets = self._larger
-        return row_maxima(self._opening_with_title(rows, larger), offsets)
+        own, larger = self._paired_places
+        return row_maxima(self._profiles.dots(own, self._titles, larger, self._tally.threads), self._larger[2])
 
     def twins(self, least_sameness: float) -> tuple[Integers, Integers]:
         """Return the pairs of a row and a larger one on the same subject."""
         rows, larger, _ = self._larger
-        rows, larger = rows[self._sameness >= least_sameness], larger[self._sameness >= least_sameness]
+        alike = np.flatnonzero(self._sameness >= least_sameness)
+        rows, larger = rows[alike], larger[alike]
         # One title must hold the other: North Korea is no twin of South Korea.
         titles, pair = (
             SparseRows.ones(self._titles.terms, self._titles.offsets),
@@ -181,11 +182,13 @@ class RowSignals(Signals):
         larger, bounds = spans_of(offsets[self._candidates.sets], np.minimum(places_in_rows(offsets), LARGER_ROWS))
         return row_of_each(bounds), larger, bounds
 
+    @cached
+    def _paired_places(self) -> tuple[Integers, Integers]:
+        rows, larger, _ = self._larger
+        return self._places.take(rows), self._places.take(larger)
+
     def _with_larger(self, vectors: SparseRows) -> Floats:
         return vectors.dots_with_leaders(self._places, self._candidates.offsets, LARGER_ROWS, self._tally.threads)
-
-    def _opening_with_title(self, rows: Integers, others: Integers) -> Floats:
-        return self._profiles.dots(self._places[rows], self._titles, self._places[others], self._tally.threads)
 
     def _with_query(self, queries: SparseRows, articles: SparseRows) -> Floats:
         return queries.dots(self._candidates.sets, articles, self._places, self._tally.threads)
