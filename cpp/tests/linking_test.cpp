@@ -87,7 +87,15 @@ void any_bytes_are_an_opening_or_an_error() {
   const auto bounds = offsets(600, 0, 5);
   const index::Openings openings{bytes, std::span(bounds).first(600), std::span(bounds).subspan(1), 3};
   Workers workers(4);
-  CHECK(index::read_openings(openings, workers).offsets.size() == bounds.size());
+  std::size_t read = 0, refused = 0;
+  for (std::size_t row = 0; row < openings.starts.size(); ++row) {
+    try {
+      read += index::read_openings({bytes, openings.starts.subspan(row, 1), openings.ends.subspan(row, 1), 3}, workers).values.size();
+    } catch (const std::out_of_range&) {
+      ++refused;
+    }
+  }
+  CHECK(read && refused);
   const std::vector<float> idf(10, 1);
   try {
     index::weigh_openings(openings, {0, {}, idf, 1, 2}, workers);
