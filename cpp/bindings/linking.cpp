@@ -95,7 +95,8 @@ py::tuple choose(const Array<Mention>& all, const Integers& offsets, const Integ
 Array<float> score(py::handle asked, const Array<float>& leaves, const py::list& signals, std::size_t rows,
                    std::size_t threads) {
   const Questions questions{span_of<std::uint8_t>(asked, "signals"), span_of<float>(asked, "thresholds"),
-                            span_of<std::uint8_t>(asked, "unknown_is_above"), span_of<std::uint32_t>(asked, "of_branches")};
+                            span_of<std::uint8_t>(asked, "unknown_is_above"),
+                            span_of<std::uint32_t>(asked, "of_branches")};
   const Forest forest{questions, span_of(leaves)};
   std::vector<Column> columns;
   for (const py::handle one : signals) {

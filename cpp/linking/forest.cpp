@@ -66,12 +66,14 @@ BOUN_TI_AVX2 inline void add_leaves_avx2(const Bytes& reached, const float* leav
   for (std::size_t row = 0; row < kBlock; row += 8) {
     const __m256i leaf = _mm256_cvtepu8_epi32(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(&reached[row])));
     const __m256 is_high = _mm256_castsi256_ps(_mm256_slli_epi32(leaf, 28));
-    const __m256 value = _mm256_blendv_ps(_mm256_permutevar8x32_ps(low, leaf), _mm256_permutevar8x32_ps(high, leaf), is_high);
+    const __m256 value =
+        _mm256_blendv_ps(_mm256_permutevar8x32_ps(low, leaf), _mm256_permutevar8x32_ps(high, leaf), is_high);
     _mm256_storeu_ps(&sums[row], _mm256_add_ps(_mm256_loadu_ps(&sums[row]), value));
   }
 }
 
-BOUN_TI_AVX2 Floats score_block_avx2(const Forest& forest, const std::vector<Floats>& signals, std::vector<Bytes>& answers) {
+BOUN_TI_AVX2 Floats score_block_avx2(const Forest& forest, const std::vector<Floats>& signals,
+                                     std::vector<Bytes>& answers) {
   return score_block<add_leaves_avx2>(forest, signals, answers);
 }
 #endif

@@ -230,7 +230,7 @@ class Census {
   // Takes in the next posts. Its tables outgrow the cache, so each pass asks for what it will need some spans on.
   void add(const Rows<Span>& posts) {
     const auto spans = posts.values;
-    numbers_.assign(spans.size() + kAhead, 0);
+    numbers_.resize(spans.size());
     for (std::size_t at = 0; at < spans.size(); ++at) {
       if (at + kAhead < spans.size()) usages_.expect(key_of(spans[at + kAhead]));
       numbers_[at] = usages_.add(key_of(spans[at]));
@@ -239,9 +239,10 @@ class Census {
       words_.clear();
       const Range range = posts.offsets[row];
       for (std::size_t at = range.begin; at < range.end; ++at) {
-        scoring::prefetch(found_.usages.data(), numbers_[at + kAhead] * sizeof(Usage));
-        scoring::prefetch(usage_voices_.data(), numbers_[at + kAhead] * sizeof(std::int64_t));
-        if (numbers_[at + kAhead] >= found_.usages.size() && at + kAhead < spans.size()) names_.expect(spans[at + kAhead].key);
+        const std::size_t later = std::min(at + kAhead, spans.size() - 1);
+        scoring::prefetch(found_.usages.data(), numbers_[later] * sizeof(Usage));
+        scoring::prefetch(usage_voices_.data(), numbers_[later] * sizeof(std::int64_t));
+        if (numbers_[later] >= found_.usages.size()) names_.expect(spans[later].key);
         count(found_.mentions.offsets.size() - 1, spans[at], numbers_[at]);
       }
       found_.mentions.end_row();

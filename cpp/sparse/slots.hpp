@@ -53,7 +53,9 @@ class Slots {
   std::size_t place_of(std::uint64_t key) const {
     std::size_t place = home_of(key);
     // One test for both ways to end, so a hit and a miss take the same branch.
-    while (std::min<std::uint64_t>(table_[place], keys_[table_[place]] ^ key)) place = (place + 1) & (table_.size() - 1);
+    while (std::min<std::uint64_t>(table_[place], keys_[table_[place]] ^ key)) {
+      place = (place + 1) & (table_.size() - 1);
+    }
     return place;
   }
 

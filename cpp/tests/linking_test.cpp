@@ -89,8 +89,9 @@ void any_bytes_are_an_opening_or_an_error() {
   Workers workers(4);
   std::size_t read = 0, refused = 0;
   for (std::size_t row = 0; row < openings.starts.size(); ++row) {
+    const index::Openings one{bytes, openings.starts.subspan(row, 1), openings.ends.subspan(row, 1), 3};
     try {
-      read += index::read_openings({bytes, openings.starts.subspan(row, 1), openings.ends.subspan(row, 1), 3}, workers).values.size();
+      read += index::read_openings(one, workers).values.size();
     } catch (const std::out_of_range&) {
       ++refused;
     }
