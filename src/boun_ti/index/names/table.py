@@ -45,7 +45,8 @@ ARTICLE_FACTS = (
     "died",
 )
 # NumPy converts half floats several times more slowly than it looks them up.
-_AS_FLOAT = np.arange(1 << 16, dtype=np.uint16).view(np.float16).astype(np.float32)
+with np.errstate(invalid="ignore"):  # Some processors object to some of the NaNs.
+    _AS_FLOAT = np.arange(1 << 16, dtype=np.uint16).view(np.float16).astype(np.float32)
 FEW_LINKS = 0.3  # added to each count
 FEWEST_LINKS = 1000  # in a wiki whose link rates are known
 # Of a wiki's commonest terms, about a fifth are names. Nouns are over half.
