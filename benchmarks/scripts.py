@@ -6,6 +6,7 @@ import lzma
 import re
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -78,9 +79,11 @@ def compare_cuts(code: str, articles: pl.DataFrame) -> None:
 
 
 def compare_speed(code: str, articles: pl.DataFrame, english: pl.DataFrame, folder: Path) -> None:
-    """English gets as many bytes, in the same form."""
-    size, seconds = articles["text"].str.len_bytes().sum(), []
-    for own, rows in (code, articles), ("en", english.filter(pl.col("text").str.len_bytes().cum_sum() <= size)):
+    """English gets as many articles, of as many bytes each, cut from its articles' running text."""
+    sizes, running = articles["text"].str.len_bytes(), english["text"].str.join("\n").item().encode()
+    texts = [running[start:end].decode("utf-8", "ignore") for start, end in pairwise([0, *sizes.cum_sum()])]
+    size, seconds = sizes.sum(), []
+    for own, rows in (code, articles), ("en", english.head(len(texts)).with_columns(text=pl.Series(texts))):
         rows.write_ndjson(folder / "articles.jsonl")
         options = BuildOptions(language=own, overwrite=True)
         building = best_time(partial(build, [folder / "articles.jsonl"], folder / "index", options), 2, 20)

@@ -1,7 +1,6 @@
 """How right the linker is outside English: hidden links, Weibo, Spanish and Japanese posts, and English as unknown."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from pathlib import Path
 
 import polars as pl
@@ -56,18 +55,19 @@ def report_posts(data: Path, folder: Path) -> None:
             print(f"{subject}:", "; ".join(f"{row.title} {row.confidence:.2f}" for row in index.topics(own, top)))
 
 
-def report_unseen(data: Path, folder: Path, kinds: Sequence[str]) -> None:
-    """Each wiki under a model that has seen none of it, and half of the events under one fitted on the rest."""
+def report_unseen(data: Path, folder: Path) -> None:
+    """Half of the events under models fitted on the rest. Each such `uncased` model also goes without one wiki."""
     english, of_wikis = Data(data, folder, as_unknown=True), list(wiki_lessons(data, folder))
     lessons = list(english.lessons())
-    for kind, name in zip(kinds, WIKIS, strict=True):
-        others = [one for one in of_wikis if not one.kind.startswith(name)]
-        models = [fit_model([one for one in lessons if one.fold % 2 != half] + others, kind) for half in (0, 1)]
-        wiki = HiddenWiki(data, name, MEASURED, folder)
-        print(
-            f"\n{name} under `{kind}` without it:",
-            wiki.scores(wiki.found_by(linked(wiki.index, wiki.corpus, models[0])))[0],
-        )
+    for kind in UNCASED, CASED:
+        models = []
+        for half, name in enumerate(WIKIS):
+            others = [one for one in of_wikis if kind == CASED or not one.kind.startswith(name)]
+            models.append(fit_model([one for one in lessons if one.fold % 2 != half] + others, kind))
+            if kind == UNCASED:
+                wiki = HiddenWiki(data, name, MEASURED, folder)
+                score = wiki.scores(wiki.found_by(linked(wiki.index, wiki.corpus, models[-1])))[0]
+                print(f"{name}, under a model that has seen only the other wiki: {score}")
         figures = score_events(english, models * (FOLDS // 2), english.indexes["whole"])[0]
         print(f"English events as an unknown language, under `{kind}`: {in_words(figures)}")
 
@@ -79,4 +79,4 @@ if __name__ == "__main__":
     report_hidden_links(given.data, given.folder)
     report_posts(given.data, given.folder)
     if given.unseen:
-        report_unseen(given.data, given.folder, [CASED, UNCASED])
+        report_unseen(given.data, given.folder)
