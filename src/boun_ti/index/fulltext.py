@@ -136,10 +136,15 @@ class Fulltext:
         if sys.platform == "win32":  # where making a link needs a privilege
             yield self._folder / prefix
             return
-        with tempfile.TemporaryDirectory(prefix="boun-ti-") as view:
+        with tempfile.TemporaryDirectory(prefix="boun-ti-") as folder:
+            (view := Path(folder, "view")).mkdir()
             for path in (self._folder / name for name in names):
-                Path(view, path.name).symlink_to(path)
-            yield Path(view)
+                (view / path.name).symlink_to(path)
+            try:
+                yield view
+            finally:
+                # A thread of Tantivy's may still make its lock file, and the folder could then not be removed.
+                view.rename(view.with_name("closed"))
 
 
 @dataclass(frozen=True)
