@@ -15,7 +15,7 @@ Integers = NDArray[np.int64]
 LONGEST_TERM = 240  # bytes; the rest of a longer word is left out
 LONGEST_HOST = 80
 LONGEST_ENTITY = 32
-LONGEST_TOPIC = 120
+LONGEST_TOPIC, LONGEST_POST = 120, 420
 # Until `pair_up` clears it, this flag marks a unit that forms a pair with the one before it.
 PAIRED = 1
 # What a second # does. Japanese writers chain tags as #a#b. Only in Chinese may a topic hold spaces and signs.
@@ -166,6 +166,14 @@ def _topic_end(data: Bytes, start: int, end: int) -> int:
             break
         is_chinese |= 0xE4 <= data[at] <= 0xE9
     return -1
+
+
+@inlined
+def _has_kana(data: Bytes, start: int, near: int, end: int) -> bool:
+    for at in range(max(start, near - LONGEST_POST), min(end - 1, near + LONGEST_POST)):
+        if data[at] == 0xE3 and 0x81 <= data[at + 1] <= 0x83:
+            return True
+    return False
 
 
 @inlined
@@ -381,6 +389,8 @@ def scan(
             elif kind == kinds.HASH:
                 flag |= HASHTAG * (here != at)
                 topic_end = _topic_end(data, at, end) if topics != NO_TOPICS and here > topic_end else topic_end
+                if topics == CLOSED_TOPICS and topic_end > at and _has_kana(data, offsets[text], here, end):
+                    topic_end = -1
             elif kind == kinds.AT and not length:
                 flag |= MENTION
             elif kind == kinds.BREAK or kind >= kinds.ELLIPSIS or (kind == kinds.DOT and not is_acronym):

@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 
-from boun_ti.text.languages import Language, listed_languages
+from boun_ti.text.languages import Language, language, listed_languages
 
 _FEWEST_WORDS = 200
 _FEWEST_STOP_WORDS = 10  # distinct ones: a few can be codes or names
 _COMMONEST = 200
+_LATIN = re.compile("[A-Za-zÀ-ɏḀ-ỿ]")
 _UNSPACED_SCRIPTS = {
     "th": "\u0e00-\u0e7f",
     "lo": "\u0e80-\u0eff",
@@ -35,18 +36,23 @@ def likely_language(text: str, declared: Language) -> Language:
     """Return the declared language, unless the text is plainly in another whose script or stop words are known."""
     if not declared.is_paired and (unspaced := _unspaced_language(text)):
         return unspaced
+    # English is also what a source gets that declares nothing.
+    if declared.code == "en" and 2 * len(_LATIN.findall(text)) < sum(map(str.isalpha, text)):
+        from py3langid import classify
+
+        return language(classify(text)[0])
     words = Counter(re.findall(r"\b[^\W\d_]{2,}\b", text))
     if words.total() < _FEWEST_WORDS or not declared.is_listed:
         return declared
     commonest = words.most_common(_COMMONEST)
 
-    def share(language: Language) -> float:
-        stop_words = language.stop_words
-        counts = [count for word, count in commonest if language.fold(word) in stop_words]
-        return sum(counts) / words.total() if language == declared or len(counts) >= _FEWEST_STOP_WORDS else 0
+    def share(own: Language) -> float:
+        stop_words = own.stop_words
+        counts = [count for word, count in commonest if own.fold(word) in stop_words]
+        return sum(counts) / words.total() if own == declared or len(counts) >= _FEWEST_STOP_WORDS else 0
 
-    own = share(declared)
-    if own >= 0.15:
+    declared_share = share(declared)
+    if declared_share >= 0.15:
         return declared
     best = max(listed_languages(), key=share)
-    return best if share(best) >= max(0.08, 3 * own) else declared
+    return best if share(best) >= max(0.08, 3 * declared_share) else declared
