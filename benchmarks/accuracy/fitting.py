@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.accuracy.lessons import UNKNOWN_LANGUAGE, Data, Lesson
+from benchmarks.accuracy.lessons import SMALL_SIZES, UNKNOWN_LANGUAGE, Data, Lesson
 from benchmarks.accuracy.teaching import Labels, Teacher
 from boun_ti.corpus.postsets import PostSets
 from boun_ti.index.names.table import USUAL_TOKENS
@@ -49,7 +49,8 @@ SETTINGS = {
 }
 # How much a lesson of each kind counts, for links and for rows.
 LINK_WEIGHTS = {"event": 0.5, "event, plain": 0.25, "few posts": 0.5, "people": 0.7, "set": 0.15, "chatter": 0.2}
-LINK_WEIGHTS |= {"Veps": 0.8, "Gan": 2, "Veps, no links": 0.1, "Gan, no links": 0.3}
+LINK_WEIGHTS |= {"Veps": 0.8, "Gan": 2, "Veps, no links": 0.05, "Gan, no links": 0.3}
+LINK_WEIGHTS |= {"Veps, few": 1.5, "Gan, few": 1.5}
 ROW_WEIGHTS = {"event": 1, "event, plain": 0.5, "few posts": 1, "set": 0.5, "chatter": 0.5}
 # What is only presumed counts for less, and this share of it stands for the rest.
 PRESUMED_WEIGHT, PRESUMED_SHARE = 0.15, 0.1
@@ -67,7 +68,7 @@ _OF_CAPITALS |= {"wiki_endings"}
 # These serve other languages, and would only cost English time.
 _OF_OTHERS = {"numbers", "usual_cut", "cut", "after_break", "before_break", "rivals", "has_exact_rival", "link_share"}
 _OF_OTHERS |= {"stem_anchors", "stem_commonness", "link_rate", "stem_link_rate", "name_link_rate", "link_rate_if_none"}
-_OF_OTHERS |= {"links_to_fame", *PostSignals.trends()}
+_OF_OTHERS |= {"links_to_fame", "pool_size", *PostSignals.trends()}
 UNSEEN = {ENGLISH: _OF_OTHERS, CASED: _OF_ENGLISH, UNCASED: _OF_ENGLISH | _OF_CAPITALS}
 
 
@@ -121,7 +122,7 @@ def _of_round(teacher: Teacher, round: Round, weight: float, random: np.random.G
     else:
         labels, presumed = teacher.links(candidates, round.usages), teacher.presumed(candidates)
         weights *= np.sqrt(mentions.usages["voices"][round.usages] / voices) / np.log(np.e + voices / 10)
-    if teacher.index.language.code == UNKNOWN_LANGUAGE:
+    if teacher.index.language.code == UNKNOWN_LANGUAGE and mentions.voice_count > max(SMALL_SIZES):
         weights[_are_left_to_editors(round.signals)] = 0
     if teacher.doubt:
         weights = weight * np.minimum(

@@ -14,10 +14,11 @@ from boun_ti.linking.candidates import Candidates
 from boun_ti.linking.links import Period
 from boun_ti.linking.signals.names import NameSignals
 
-# The parts of each wiki that are learnt from, and those that are also learnt from as if it had no links.
-LEARNT = {"Veps": (range(1, 10), [1]), "Gan": (range(1, 10), [1, 2, 3, 4])}
-# With no links to go by, a name is right wherever the wiki links it this often.
+# The parts of each wiki that are learnt from, and those that also give the lessons below.
+LEARNT = {"Veps": (range(1, 10), [1, 2]), "Gan": (range(1, 10), [1, 2, 3, 4])}
+# With no links to go by, or in a few sentences, a name is right wherever the wiki links it this often.
 LEAST_LINK_RATE = 0.05
+FEW_SENTENCES = (1, 2, 5, 10, 30) * 12 + (100, 200) * 2
 
 
 class WikiTeacher(Teacher):
@@ -26,13 +27,9 @@ class WikiTeacher(Teacher):
     # Editors link a title once in an article, and many not at all, so much that they leave plain is right too.
     doubt = 0.35
 
-    def __init__(self, wiki: HiddenWiki, links: list[Link], period: Period) -> None:
+    def __init__(self, anchors: dict[tuple[int, int], set[str]], sources: list[int], period: Period) -> None:
         super().__init__("", period, NameSignals(period.pool))
-        own = self.index.find_titles(wiki.index.titles.tolist()).tolist()
-        self._sources = [own[source] for source in wiki.sources.tolist()]
-        self._anchors: dict[tuple[int, int], set[str]] = defaultdict(set)
-        for sentence, anchor, target in links:
-            self._anchors[sentence, own[target]].add(anchor)
+        self._anchors, self._sources = anchors, sources
 
     def senses(self, candidates: Candidates) -> Labels:
         return self._shares(candidates, candidates.names, self._name_posts)
@@ -58,15 +55,23 @@ class WikiTeacher(Teacher):
 
 
 def wiki_lessons(data: Path, folder: Path) -> Iterator[Lesson]:
-    for name, (parts, also_bare) in LEARNT.items():
+    random = np.random.default_rng(0)
+    for name, (parts, also_loosely) in LEARNT.items():
         for part in parts:
             wiki = HiddenWiki(data, name, part, folder)
-            yield _lesson(name, wiki, wiki.index, wiki.links)
-            if part in also_bare:
-                usual = wiki.commonest_senses([LEAST_LINK_RATE])[0]
-                yield _lesson(f"{name}, no links", wiki, wiki.without_links(), wiki.links + usual)
+            sentences = np.arange(len(wiki.corpus))
+            yield _lesson(name, wiki, wiki.index, wiki.links, [sentences])
+            if part in also_loosely:
+                usual = wiki.links + wiki.commonest_senses([LEAST_LINK_RATE])[0]
+                few = [random.choice(sentences, size, replace=False) for size in FEW_SENTENCES]
+                yield _lesson(f"{name}, few", wiki, wiki.index, usual, few)
+                yield _lesson(f"{name}, no links", wiki, wiki.without_links(), usual, [sentences])
 
 
-def _lesson(kind: str, wiki: HiddenWiki, index: StoredIndex, links: list[Link]) -> Lesson:
-    period = Period.of(index, wiki.corpus, np.arange(len(wiki.corpus)), threads=1)
-    return Lesson(kind, -1, wiki.corpus, [WikiTeacher(wiki, links, period)])
+def _lesson(kind: str, wiki: HiddenWiki, index: StoredIndex, links: list[Link], pools: list[Integers]) -> Lesson:
+    own, anchors = index.find_titles(wiki.index.titles.tolist()).tolist(), defaultdict(set)
+    for sentence, anchor, target in links:
+        anchors[sentence, own[target]].add(anchor)
+    sources = [own[source] for source in wiki.sources.tolist()]
+    periods = (Period.of(index, wiki.corpus, sentences, threads=1) for sentences in pools)
+    return Lesson(kind, -1, wiki.corpus, [WikiTeacher(anchors, sources, period) for period in periods])

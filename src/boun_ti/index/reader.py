@@ -21,7 +21,7 @@ from boun_ti.index.fulltext import FULLTEXT_CHECKSUMS, Fulltext
 from boun_ti.index.lexicon import Lexicon
 from boun_ti.index.links import Links
 from boun_ti.index.manifest import MANIFEST, Manifest, read_manifest
-from boun_ti.index.names.table import NAMES, Names
+from boun_ti.index.names.table import NAMES, Names, tokens_of
 from boun_ti.index.passages import Passages
 from boun_ti.index.terms import StoredTerms
 from boun_ti.index.titles import Titles
@@ -114,6 +114,10 @@ class StoredIndex:
     def lengths(self) -> NDArray[np.uint32]:
         """Each article's number of counted tokens."""
         return load_array(self._build, "lengths", np.uint32, len(self))
+
+    @cached_property
+    def token_count(self) -> float:
+        return float(tokens_of(self.lengths.sum(dtype=np.uint64), self.language))
 
     @cached_property
     def passages(self) -> Passages:

@@ -11,7 +11,7 @@ from boun_ti import _core
 from boun_ti.cluster import Workers
 from boun_ti.index.names.aliases import Headings
 from boun_ti.index.names.source import FIRST_YEAR, LAST_YEAR, Source
-from boun_ti.index.names.table import USUAL_TOKENS, Facts, NameKeys
+from boun_ti.index.names.table import USUAL_TOKENS, Facts, NameKeys, tokens_of
 from boun_ti.text.ragged import offsets_of, places_in_rows, row_maxima, row_of_each, row_sums
 from boun_ti.text.tokens import AFTER_BREAK, CAPITAL, STOP
 
@@ -54,8 +54,7 @@ class Uses:
 
 
 def count_uses(source: Source, table: NameKeys, workers: Workers) -> Uses:
-    # A stored length leaves out stop words, which are about a third of a text.
-    lengths = source.lengths * (1.5 if source.language.is_listed else 1)
+    lengths = tokens_of(source.lengths, source.language)
     # Matching takes twice as long for a unit as for a word, so half as many are read.
     lengths *= 1 + source.language.is_paired
     articles = np.arange(0, source.articles, int(lengths.sum()) // USUAL_TOKENS + 1)

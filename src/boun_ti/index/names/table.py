@@ -162,11 +162,16 @@ def phrase_keys(hashes: Keys, offsets: Offsets) -> Keys:
     return np.append(np.uint64(0), _core.running_keys(hashes, offsets))[offsets[1:] * (np.diff(offsets) > 0)]
 
 
-def against_usual_links(links: NDArray[Any], uses: NDArray[Any], all_links: int) -> NDArray[Any]:
-    """Return the logarithm of some links over those that any word with these uses in USUAL_TOKENS would have."""
-    if all_links < FEWEST_LINKS:
-        return np.full(len(links), np.nan)
-    return np.log((links + FEW_LINKS) / (uses * (all_links / USUAL_TOKENS) + FEW_LINKS / 10))
+def tokens_of(lengths: Any, language: Language) -> Any:
+    """A stored length leaves out stop words, which are about a third of a text."""
+    return lengths * (1.5 if language.is_listed else 1.0)
+
+
+def links_per_use(links: NDArray[Any], uses: NDArray[Any], tokens: float) -> NDArray[Any]:
+    """Return the logarithm of some links over a name's uses in all the wiki's `tokens`, given those in USUAL_TOKENS."""
+    size = tokens / USUAL_TOKENS
+    # A large wiki is only sampled, so a name that the sample lacks may still be in it.
+    return np.log((links + FEW_LINKS) / (uses * size + max(size, 3) / 2))
 
 
 def stem_hashes(words: Strings, language: Language, terms: Vocabulary) -> Keys:

@@ -20,6 +20,7 @@ from boun_ti.index.names.inflections import find_forms, inflected_aliases
 from boun_ti.index.names.source import Source
 from boun_ti.index.names.table import (
     ARTICLE_FACTS,
+    FEWEST_LINKS,
     NAMES,
     NAMING,
     PHRASE_FACTS,
@@ -28,8 +29,9 @@ from boun_ti.index.names.table import (
     Keys,
     Kind,
     NameKeys,
-    against_usual_links,
+    links_per_use,
     phrase_keys,
+    tokens_of,
 )
 from boun_ti.index.sorting import starts_of_runs
 from boun_ti.progress import progress
@@ -168,7 +170,9 @@ def _add_standing(
     _column(facts, "size")[:] = np.searchsorted(np.sort(source.lengths), source.lengths) / source.articles
     if (degrees := source.links.in_degrees(np.arange(source.articles))).any():
         _column(facts, "in_links")[:] = np.log1p(degrees / max(degrees.mean(), 1))
-        _column(facts, "link_share")[:] = against_usual_links(degrees, chances_to_link, int(degrees.sum()))
+    if degrees.sum() >= FEWEST_LINKS:
+        tokens = tokens_of(source.lengths, source.language).sum()
+        _column(facts, "link_share")[:] = links_per_use(degrees, chances_to_link, tokens)
 
 
 def _merge(runs: list[Run], fame: NDArray[np.float16]) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:

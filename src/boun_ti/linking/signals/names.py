@@ -31,6 +31,11 @@ class NameSignals(Signals):
     def voices(self) -> ArrayLike:
         return np.log(self._mentions.name_voices)
 
+    @falling
+    def pool_size(self) -> ArrayLike:
+        """A few posts cannot show that a name stands out, so more of their names are worth a link."""
+        return np.full(len(self._mentions.names), np.log1p(self._mentions.voice_count))
+
     @signal
     def words(self) -> ArrayLike:
         return -(-self.letters // LETTERS_A_WORD) if self._mentions.is_paired else self._mentions.lengths

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from boun_ti.caching import cached
-from boun_ti.index.names.table import NAMING, Facts, Kind, against_usual_links
+from boun_ti.index.names.table import FEWEST_LINKS, NAMING, Facts, Kind, links_per_use
 from boun_ti.linking.candidates import Candidates
 from boun_ti.linking.model import Floats, Signals, falling, rising, signal
 from boun_ti.linking.pool import Pool
@@ -79,7 +79,7 @@ class SenseSignals(Signals):
     def __init__(self, pool: Pool, names: NameSignals, candidates: Candidates) -> None:
         self._mentions, self._names, self._candidates = pool.mentions, names, candidates
         distinct, self.article_places = candidates.numbered_articles
-        stored, self._links = pool.index.names, pool.index.manifest.counts["links"]
+        stored, self._index = pool.index.names, pool.index
         self.articles = ArticleSignals(stored.article_facts(distinct), pool.year, stored.latest_year)
 
     @rising
@@ -152,21 +152,21 @@ class SenseSignals(Signals):
 
     @rising
     def link_rate(self) -> ArrayLike:
-        """How often the name is a link to this article, against how often the wiki links any word."""
-        return self._against_usual(self._candidates.anchors)
+        """How often the name, where the wiki uses it, is a link to this article."""
+        return self._per_use(self._candidates.anchors)
 
     @rising
     def stem_link_rate(self) -> ArrayLike:
-        return self._against_usual(self._any_anchors)
+        return self._per_use(self._any_anchors)
 
     @rising
     def name_link_rate(self) -> ArrayLike:
-        return self._against_usual(self._candidates.summed(self._candidates.anchors.astype(np.float32)))
+        return self._per_use(self._candidates.summed(self._candidates.anchors.astype(np.float32)))
 
     @signal
     def link_rate_if_none(self) -> ArrayLike:
         """The lower it is, the more it tells that the name is never a link."""
-        return self._against_usual(np.zeros(len(self._candidates), np.float32))
+        return self._per_use(np.zeros(len(self._candidates), np.float32))
 
     @rising
     def links_to_fame(self) -> ArrayLike:
@@ -231,9 +231,11 @@ class SenseSignals(Signals):
         own = self._voices * is_long
         return np.bincount(self.article_places, own)[self.article_places] - own
 
-    def _against_usual(self, links: NDArray[np.number]) -> ArrayLike:
+    def _per_use(self, links: NDArray[np.number]) -> ArrayLike:
+        if self._index.manifest.counts["links"] < FEWEST_LINKS:
+            return np.full(len(links), np.nan)
         uses = np.expm1(np.fmax(self._names.wiki_rate, 0))[self._candidates.names]
-        return against_usual_links(links, uses, self._links)
+        return links_per_use(links, uses, self._index.token_count)
 
     def _is(self, kinds: Kind) -> NDArray[np.bool_]:
         return self._candidates.are(kinds)
