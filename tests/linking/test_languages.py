@@ -5,6 +5,7 @@ import json
 import pytest
 
 import boun_ti
+from boun_ti.index.names.table import word_keys
 from boun_ti.linking.model import CASED, UNCASED, model_name
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokenizer import tokenize
@@ -128,3 +129,14 @@ def test_a_topic_may_be_asked_for_as_weibo_writes_it(indexes, tag, term):
 def test_excluded_words_may_be_parted_by_a_chinese_comma(indexes):
     posts = ["叙利亚的内战", "过春节就要放鞭炮", "熊猫在吃竹子"]
     assert [topic.title for topic in indexes["zh"].topics(posts, method="cosine", exclude="叙利亚，鞭炮")] == ["熊貓"]
+
+
+def test_a_name_that_opens_many_articles_stays_with_the_best_known(tmp_path):
+    filler = " ".join(f"la palabra{number} de Ostrania y otra cosa." for number in range(30_000))
+    articles = {"Ostrania": f"Ostrania (en ostrano: Austranya) es una región. {filler}"}
+    articles |= {f"Club {name}": f"El club de Austranya {number}." for number, name in enumerate("ABCDEFGHIJ")}
+    rows = (json.dumps({"title": title, "text": text}) for title, text in articles.items())
+    (tmp_path / "wiki.jsonl").write_text("\n".join(rows))
+    stored = boun_ti.build_index(tmp_path / "wiki.jsonl", tmp_path / "wiki", language="es").stored
+    senses = stored.names.senses(stored.names.table.find(word_keys(Strings.of(["austranya"]))))
+    assert stored.titles.take(senses.articles).tolist() == ["Ostrania"]

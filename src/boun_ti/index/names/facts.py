@@ -109,7 +109,7 @@ def opening_facts(source: Source, headings: Headings) -> Facts:
         .to_numpy()
     )
     letters = "A-Za-z0-9" if source.language.code == "en" else r"\w·•・＝"
-    ornate = f"^[^ ,(]*[^{letters} ,()'’–-]"
+    ornate = f"^[^ ,(]*[^{letters} ,()'’–-]|^\\w[·•・]\\w$"
     return {
         "proper": _are_proper(source, headings),
         "ornate": headings.titles.str.contains(ornate).to_numpy().astype(np.float32),

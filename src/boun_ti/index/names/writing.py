@@ -40,7 +40,8 @@ from boun_ti.text.ragged import offsets_of, places_in_rows, row_maxima, row_of_e
 ARTICLES_A_STEP, PHRASES_A_STEP, SENSES_A_RANGE = 1 << 14, 1 << 18, 1 << 19
 # A name keeps its best-known senses. The posts bring back another by using a longer name of it.
 MOST_SENSES = 16
-# A phrase that opens more articles than this, such as a month, is no alias of any.
+# A phrase that opens more articles than this, such as a month, is no alias of any. Outside English it
+# stays with the best known, since a place's name in another tongue also opens the articles on all that is there.
 MOST_LEADS = 8
 # Initials alone name only an article whose title the wiki spells out this often.
 FAMOUS = 4
@@ -68,7 +69,8 @@ def write_names(source: Source, folder: Path, scratch: Path, threads: int | None
         uses = count_uses(source, table, workers)
         terms = uses.term_facts()
         _add_standing(source, table, uses, terms, articles, workers)
-        _write_senses(folder, workers.map(partial(_merge, fame=_column(articles, "fame")), ranges), uses)
+        merge = partial(_merge, fame=_column(articles, "fame"), spares_best_lead=source.language.code != "en")
+        _write_senses(folder, workers.map(merge, ranges), uses)
     for name, array in ("marks", marks), ("articles", articles), ("terms", _table(terms, TERM_FACTS)):
         save_array(folder, f"{NAMES}.{name}", array)
     save_array(folder, f"{NAMES}.forms", find_forms(source))
@@ -175,7 +177,9 @@ def _add_standing(
         _column(facts, "link_share")[:] = links_per_use(degrees, chances_to_link, tokens)
 
 
-def _merge(runs: list[Run], fame: NDArray[np.float16]) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
+def _merge(
+    runs: list[Run], fame: NDArray[np.float16], spares_best_lead: bool
+) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
     """Return the senses that each name of a range keeps, each once, and the names' offsets among them."""
     senses = np.concatenate(runs)
     senses = senses[np.argsort(senses["key"])]
@@ -187,7 +191,11 @@ def _merge(runs: list[Run], fame: NDArray[np.float16]) -> tuple[NDArray[np.uint3
     offsets = offsets_of(np.bincount(names))
 
     leads = Kind.LEAD | Kind.LATER_LEAD
-    kinds[(row_sums(kinds & leads > 0, offsets) > MOST_LEADS)[names]] &= ~np.uint16(leads)
+    is_dropped = (row_sums(kinds & leads > 0, offsets) > MOST_LEADS)[names]
+    if spares_best_lead:
+        fames = np.where(kinds & leads > 0, fame[articles].astype(np.float32), np.float32(0))
+        is_dropped &= ~((fames > FAMOUS) & (fames == row_maxima(fames, offsets)[names]))
+    kinds[is_dropped] &= ~np.uint16(leads)
     is_live = (kinds & ~np.uint16(Kind.INITIALS) > 0) | (anchors > 0) | ((kinds > 0) & (fame[articles] > FAMOUS))
     claims = 8 * (kinds & (Kind.TITLE | Kind.REDIRECT) > 0) + 3 * (kinds & (NAMING | Kind.ACRONYM) > 0)
     merit = np.nan_to_num(fame[articles].astype(np.float64)) + claims + 2 * np.log1p(anchors) - 100 * ~is_live
