@@ -107,6 +107,12 @@ class Lexicon:
         owners, articles = checked_ids(path, owners, len(self)), checked_ids(path, articles, self._articles)
         return Senses(offsets, owners, articles, counts, self._kinds[places])
 
+    def terms(self) -> NDArray[np.int64]:
+        """Return each term that some phrase holds."""
+        is_held = np.zeros(len(self._terms.vocabulary), np.bool_)
+        is_held[self.tokens(np.arange(len(self))).ids] = True
+        return np.flatnonzero(is_held)
+
     def tokens(self, phrases: Rows) -> Tokens:
         """Return each phrase's terms, in the index's vocabulary. Only STOP is flagged."""
         keys, path = self._phrases.strings.take(phrases), array_path(self._folder, "phrases")

@@ -48,7 +48,9 @@ class Source:
         """The hashes that names are listed under: those of their words, and of their stems where they inflect."""
         if not self.language.is_inflected:
             return [self.hashes]
-        return [self.hashes, stem_hashes(self.words, self.language, self.vocabulary)]
+        named, stems = self.lexicon.terms(), np.zeros_like(self.hashes)
+        stems[named] = stem_hashes(self.words.take(named), self.language, self.vocabulary)
+        return [self.hashes, stems]
 
     @cached_property
     def word_ids(self) -> NDArray[np.uint32]:
