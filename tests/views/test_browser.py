@@ -174,3 +174,26 @@ def test_a_report_has_a_table_of_themes(browser, rank, tmp_path):
         expect(page.locator("#themes tr", has_text="Otters")).to_contain_text("25.0%50.0%")
         expect(page.locator(".together")).to_contain_text("Fur with Otters")
         expect(page.locator(".together")).to_contain_text("4.0 times chance")
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "marked"),
+    [
+        ("Otters and hotter days", ["otter"], ["Otters"]),
+        ("新的iPhone比苹果电脑便宜", ["iphone", "苹果", "("], ["iPhone", "苹果"]),
+    ],
+)
+def test_words_are_marked_in_any_script(browser, timeline, tmp_path, text, words, marked):
+    with opened(browser, write_report(timeline, tmp_path / "report.html", PageOptions()).as_uri()) as page:
+        page.evaluate("([text, words]) => document.body.replaceChildren(postItem(text, words))", [text, words])
+        assert page.locator("mark").all_text_contents() == marked
+        assert page.locator("p").text_content() == text
+
+
+def test_an_unlikely_title_does_not_head_a_story(browser, timeline, tmp_path):
+    titles = [{"title": title, "confidence": sure, "share": 0.5} for title, sure in (("Otter", 0.9), ("Chess", 0.1))]
+    story = {"story": 1, "posts": 9, "voices": 9, "hashtags": [], "groups": [], "titles": titles}
+    stories = {"shown": [story, story | {"story": 2, "titles": titles[1:]}], "total": 2, "share": 1}
+    with opened(browser, write_report(timeline, tmp_path / "report.html", PageOptions()).as_uri()) as page:
+        page.evaluate("(own) => { data.stories = own; document.body.replaceChildren(storiesSection()); }", stories)
+        assert page.locator("summary b").all_text_contents() == ["Otter", "Story 2"]

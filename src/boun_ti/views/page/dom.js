@@ -36,7 +36,10 @@ function postItem(text, words, copies = 1) {
   const plain = (word) => word.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
   const wanted = words.map(plain);
   const isWanted = (word) => wanted.some((start) => (start.length > 3 ? word.startsWith(start) : word === start));
-  const parts = text.split(/(https?:\S+|[\p{L}\p{M}\p{N}]+)/u);
+  // A script without spaces has no words to cut out, so its terms are sought wherever they stand.
+  const unspaced = "[\\p{scx=Han}\\p{scx=Hira}\\p{scx=Kana}\\p{scx=Hang}\\p{sc=Thai}\\p{sc=Laoo}\\p{sc=Khmr}\\p{sc=Mymr}]";
+  const pairs = words.filter((word) => new RegExp(`^(?:${unspaced}|\\p{M})+$`, "u").test(word));
+  const parts = text.split(new RegExp(`(${["https?:\\S+", ...pairs, `(?:(?!${unspaced})[\\p{L}\\p{M}\\p{N}])+`].join("|")})`, "u"));
   return el(
     "li.post",
     el("p", { dir: "auto" }, parts.map((part) => (isWanted(plain(part)) ? el("mark", part) : part))),
