@@ -117,7 +117,9 @@ class ShardStore:
             shutil.rmtree(stale, ignore_errors=True)
         with progress("Reading pages", sum(shard.size for shard in shards)) as bar:
             advance = bar.update if self.workers.is_local else None
-            jobs = [_Job(shard, site, self._target(site, shard), self.scratch, advance) for shard in shards]
+            jobs = [
+                _Job(shard, site, target, self.scratch, advance) for shard, target in zip(shards, targets, strict=True)
+            ]
             results = []
             others = self.workers.map(_run, [job for job in jobs if job.target not in self._started], len(jobs))
             for target in targets:

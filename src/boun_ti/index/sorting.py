@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from boun_ti.columns import run_starts
 from boun_ti.text.ragged import Offsets, offsets_of
 
 PAIRS_IN_MEMORY = 1 << 22
@@ -72,6 +73,4 @@ def rows_of(pairs: NDArray[np.uint64], first: int, end: int) -> tuple[NDArray[np
 
 def starts_of_runs(values: NDArray[Any]) -> NDArray[np.int64]:
     """Return the places where a value differs from the one before it."""
-    is_start = np.ones(len(values), np.bool_)
-    np.not_equal(values[1:], values[:-1], out=is_start[1:])
-    return np.flatnonzero(is_start)
+    return np.flatnonzero(run_starts(values))

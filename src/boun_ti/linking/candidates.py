@@ -95,10 +95,10 @@ def listed_candidates(pool: Pool) -> Candidates:
         found = names.table.find(records[key][asked])
         senses = names.senses(found[found >= 0])
         owners = asked[found >= 0][row_of_each(senses.offsets)]
-        anchors, is_stem = (senses.anchors, np.zeros_like(senses.anchors)), kind and pool.mentions.words.are_heads_stems
-        part = Candidates(
-            owners, senses.articles.astype(np.int64), senses.kinds | np.uint16(kind), *anchors[:: -1 if is_stem else 1]
-        )
+        is_stem, none = kind and pool.mentions.words.are_heads_stems, np.zeros_like(senses.anchors)
+        anchors, stem_anchors = (none, senses.anchors) if is_stem else (senses.anchors, none)
+        kinds = senses.kinds | np.uint16(kind)
+        part = Candidates(owners, senses.articles.astype(np.int64), kinds, anchors, stem_anchors)
         parts.append(part.take(part.are(NAMING | Kind.LAST_WORD) | (senses.anchors > 0)) if kind else part)
     every = Candidates.merged(*parts, _of_longer_names(pool, parts[0]))
     if pool.mentions.words.are_heads_stems:

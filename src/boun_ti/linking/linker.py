@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from boun_ti.caching import cached
 from boun_ti.index.names.table import Kind
-from boun_ti.linking.aliases import learnt_candidates
+from boun_ti.linking.aliases import RARE_RATE, learnt_candidates
 from boun_ti.linking.candidates import Candidates, listed_candidates
 from boun_ti.linking.foreign import are_sure, in_foreign_posts
 from boun_ti.linking.model import Floats, Integers, Model, Signals, SignalTable
@@ -25,7 +25,6 @@ from boun_ti.text.ragged import offsets_of, positions_of, row_maxima, row_of_eac
 # A candidate goes on to the next round if it has this chance. For a name of many voices the bar is lower.
 WORTH_READING, WORTH_WEIGHING = 0.04, 0.06
 LEAST_CONFIDENCE, SIGNED_DOUBT = 0.45, 0.02
-COMMON_RATE = 4  # about 3 in a million tokens
 
 Sources = list[tuple[Signals, Integers | None]]
 
@@ -138,7 +137,7 @@ class Linker:
         if mentions.is_paired:
             apart = Setting.AFTER_BREAK | Setting.BEFORE_BREAK
             rows = np.flatnonzero(mentions.usages["shape"][usages] & apart != apart)
-            is_common = last.signals.values("wiki_rate", rows) > COMMON_RATE
+            is_common = last.signals.values("wiki_rate", rows) > RARE_RATE
             chances[rows] *= ~(is_common & (last.signals.values("ornate", rows) > 0))
         # C# and C++ are surely names, so only the choice among their senses is open.
         rows = np.flatnonzero(mentions.are_signed[candidates.names])

@@ -264,7 +264,7 @@ def scan(
                 at += 1
                 continue
             elif pending == kinds.ALONE and not flag & MENTION and not len(spans):
-                # So is Chinese of runs of characters.
+                # Chinese is mostly runs of characters, which need few of the checks below.
                 while 0xE4 <= code <= 0xE9 and written - start <= LONGEST_TERM:
                     character, character_end = _decode(data, at, end)
                     entry = entries[np.uint64(character)]

@@ -55,12 +55,11 @@ class Headings:
 
 
 def title_aliases(source: Source, headings: Headings) -> Iterator[Aliases]:
-    for hashes in source.spellings:
-        for starts, lengths, rows, kind in _title_parts(source, headings):
-            places, offsets = spans_of(starts.ravel(), lengths.ravel())
-            yield Aliases(
-                hashes[headings.terms[places]], offsets[:: starts.shape[1]].copy(), headings.articles[rows], kind
-            )
+    for starts, lengths, rows, kind in _title_parts(source, headings):
+        places, offsets = spans_of(starts.ravel(), lengths.ravel())
+        terms, offsets = headings.terms[places], offsets[:: starts.shape[1]].copy()
+        for hashes in source.spellings:
+            yield Aliases(hashes[terms], offsets, headings.articles[rows], kind)
 
 
 def _title_parts(source: Source, headings: Headings) -> Iterator[tuple[Integers, Integers, Integers, Kind]]:

@@ -49,7 +49,7 @@ with np.errstate(invalid="ignore"):  # Some processors object to some of the NaN
     _AS_FLOAT = np.arange(1 << 16, dtype=np.uint16).view(np.float16).astype(np.float32)
 FEW_LINKS = 0.3  # added to each count
 FEWEST_LINKS = 1000  # in a wiki whose link rates are known
-# Of a wiki's commonest terms, about a fifth are names. Nouns are over half.
+# Of a wiki's commonest terms, under a third are names. Nouns are over half.
 TERMS_FOR_CAPITALS, FEWEST_CAPITALS, MOST_CAPITALS = 2000, 0.03, 0.33
 
 
