@@ -32,7 +32,7 @@ def sample_index(shared, tmp_path_factory):
     """The folder of an index of the real sample. BOUN_TI_SAMPLE_INDEX names one that is already built."""
     if ready := os.environ.get("BOUN_TI_SAMPLE_INDEX"):
         return Path(ready)
-    from boun_ti.index.build import BuildOptions, build
+    from boun_ti.index.build.pipeline import BuildOptions, build
 
     return build([shared / "wikipedia" / "sample"], tmp_path_factory.mktemp("sample") / "index", BuildOptions())
 

@@ -21,7 +21,7 @@ from boun_ti.hashtags.options import HashtagOptions
 from boun_ti.index.reader import StoredIndex
 from boun_ti.linking.linker import Linker
 from boun_ti.linking.links import Links, Period
-from boun_ti.linking.model import Model, fitted_model, load_model, save_model
+from boun_ti.linking.model.forests import Model, fitted_model, load_model, save_model
 from boun_ti.topics.options import TopicOptions
 from boun_ti.topics.rank import rank_sets
 from boun_ti.topics.timeline import RankedTimeline

@@ -3,7 +3,7 @@
 from benchmarks.accuracy.fitting import count_everyday, fit_model
 from benchmarks.accuracy.lessons import Data, parser_of
 from benchmarks.accuracy.wiki_lessons import wiki_lessons
-from boun_ti.linking.model import CASED, ENGLISH, FITTED, UNCASED, save_model
+from boun_ti.linking.model.forests import CASED, ENGLISH, FITTED, UNCASED, save_model
 
 if __name__ == "__main__":
     parser = parser_of(__doc__)

@@ -11,12 +11,12 @@ from benchmarks.accuracy.lessons import SMALL_SIZES, UNKNOWN_LANGUAGE, Data, Les
 from benchmarks.accuracy.teaching import Labels, Teacher
 from boun_ti.corpus.postsets import PostSets
 from boun_ti.index.names.table import USUAL_TOKENS
-from boun_ti.linking.everyday import Everyday, everyday_of, everyday_path
-from boun_ti.linking.fitting import Examples, fit_forest
 from boun_ti.linking.linker import Linker, Round
 from boun_ti.linking.links import Links, Period
-from boun_ti.linking.model import CASED, ENGLISH, UNCASED, Forest, Model, SignalTable
-from boun_ti.linking.shapes import Form, forms_of
+from boun_ti.linking.mentions.shapes import Form, forms_of
+from boun_ti.linking.model.everyday import Everyday, everyday_of, everyday_path
+from boun_ti.linking.model.fitting import Examples, fit_forest
+from boun_ti.linking.model.forests import CASED, ENGLISH, UNCASED, Forest, Model, SignalTable
 from boun_ti.linking.signals.names import NameSignals
 from boun_ti.linking.signals.posts import PostSignals
 from boun_ti.linking.tally import Tally

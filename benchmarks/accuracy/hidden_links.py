@@ -11,18 +11,18 @@ import numpy as np
 import xxhash
 from lxml import etree
 
+from boun_ti.columns.ragged import row_of_each
 from boun_ti.corpus.corpus import Corpus
 from boun_ti.corpus.loading import read_corpus
-from boun_ti.index.build import BuildOptions, build
-from boun_ti.index.manifest import MANIFEST
+from boun_ti.index.build.pipeline import BuildOptions, build
 from boun_ti.index.reader import StoredIndex, open_stored
+from boun_ti.index.storage.manifest import MANIFEST
 from boun_ti.linking.links import Links
 from boun_ti.posts.options import ReadOptions
-from boun_ti.text.ragged import row_of_each
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokenizer import units_of
-from boun_ti.wikipedia.dumps.markup import pages_of_texts
 from boun_ti.wikipedia.dumps.shards import plan_shards
+from boun_ti.wikipedia.dumps.wikitext.markup import pages_of_texts
 from boun_ti.wikipedia.pages import PageKind, Pages
 
 WIKIS = {"Veps": "vepwiki-20220630-pages-articles.xml.bz2", "Gan": "ganwiki-20100830-pages-articles.xml.bz2"}

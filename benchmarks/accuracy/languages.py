@@ -11,8 +11,8 @@ from benchmarks.accuracy.fitting import fit_model
 from benchmarks.accuracy.hidden_links import MEASURED, WIKIS, HiddenWiki
 from benchmarks.accuracy.lessons import FOLDS, Data, parser_of
 from benchmarks.accuracy.wiki_lessons import wiki_lessons
-from boun_ti.index.manifest import MANIFEST
-from boun_ti.linking.model import CASED, UNCASED, fitted_model, model_name
+from boun_ti.index.storage.manifest import MANIFEST
+from boun_ti.linking.model.forests import CASED, UNCASED, fitted_model, model_name
 from boun_ti.linking.self_measure import measure_links
 
 THRESHOLDS = [step / 20 for step in range(1, 15)]

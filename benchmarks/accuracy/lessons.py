@@ -16,11 +16,11 @@ from benchmarks.accuracy.post_sets import PostSetsJudged
 from benchmarks.accuracy.teaching import EventTeacher, Integers, PeopleTeacher, SetTeacher, Teacher
 from boun_ti.corpus.corpus import Corpus
 from boun_ti.corpus.periods import cut_into_periods
-from boun_ti.index.build import BuildOptions, build
-from boun_ti.index.manifest import MANIFEST
+from boun_ti.index.build.pipeline import BuildOptions, build
 from boun_ti.index.reader import StoredIndex, open_stored
-from boun_ti.linking.everyday import everyday_of
+from boun_ti.index.storage.manifest import MANIFEST
 from boun_ti.linking.links import Period
+from boun_ti.linking.model.everyday import everyday_of
 from boun_ti.linking.signals.names import NameSignals
 
 INDEXES = {"whole": "whole", "simple": "whole/simple.xml.xz", "sample": "sample"}

@@ -5,11 +5,11 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from benchmarks.accuracy.post_sets import Posts
+from boun_ti.columns.ragged import row_of_each
 from boun_ti.corpus.corpus import Corpus
 from boun_ti.corpus.postsets import PostSets
-from boun_ti.index import lexicon
+from boun_ti.index.lexicon import phrases as lexicon
 from boun_ti.index.reader import StoredIndex
-from boun_ti.text.ragged import row_of_each
 from boun_ti.text.tokens import UNCOUNTED
 
 K1, B = 1.2, 0.75

@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from benchmarks.accuracy.events import Event
 from benchmarks.accuracy.links import LinkedPosts
+from boun_ti.columns.ragged import row_of_each
 from boun_ti.index.names.table import NAMING, Kind
 from boun_ti.linking.candidates import Candidates
 from boun_ti.linking.links import Period
-from boun_ti.linking.shapes import Setting
+from boun_ti.linking.mentions.shapes import Setting
 from boun_ti.linking.signals.names import NameSignals
-from boun_ti.text.ragged import row_of_each
 
 Integers = NDArray[np.int64]
 Labels = NDArray[np.float64]

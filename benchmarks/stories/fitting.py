@@ -10,9 +10,9 @@ import numpy as np
 from benchmarks.stories.judged import Day, judged_days, mean_scores
 from boun_ti.corpus.loading import read_corpus
 from boun_ti.index.reader import StoredIndex, open_stored
-from boun_ti.linking.fitting import Examples, fit_forest
 from boun_ti.linking.links import link_corpus
-from boun_ti.linking.model import Floats, Forest, Integers, Model, SignalTable, save_model
+from boun_ti.linking.model.fitting import Examples, fit_forest
+from boun_ti.linking.model.forests import Floats, Forest, Integers, Model, SignalTable, save_model
 from boun_ti.posts.options import ReadOptions
 from boun_ti.stories.embeddings import Encode, encoder_for, remembering
 from boun_ti.stories.grouping import stages

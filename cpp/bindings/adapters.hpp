@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "parallel/workers.hpp"
-#include "sparse/rows.hpp"
+#include "ragged/rows.hpp"
 
 namespace boun_ti::bindings {
 

@@ -1,6 +1,5 @@
-#include "text/ragged.hpp"
-
 #include "bindings/adapters.hpp"
+#include "ragged/operations.hpp"
 
 namespace boun_ti::bindings {
 namespace {
@@ -19,16 +18,16 @@ Array<Value> filled(std::size_t size, Write&& write) {
 
 void copy_rows(const Bytes& source, const Integers& starts, const Integers& lengths, Bytes& target,
                const Integers& target_starts, std::size_t width) {
-  const text::RowMoves moves{span_of(starts), span_of(lengths), span_of(target_starts), width};
+  const ragged::RowMoves moves{span_of(starts), span_of(lengths), span_of(target_starts), width};
   const auto from = span_of(source);
   const auto to = writable(target);
-  without_gil_if_many(to.size(), [&] { text::copy_rows(from, moves, to); });
+  without_gil_if_many(to.size(), [&] { ragged::copy_rows(from, moves, to); });
 }
 
 template <class Length, int kConversion>
 Integers offsets_of(const py::array_t<Length, kConversion>& lengths) {
   const std::span all(lengths.data(), static_cast<std::size_t>(lengths.size()));
-  return filled<std::int64_t>(all.size() + 1, [&](auto offsets) { text::write_offsets(all, offsets); });
+  return filled<std::int64_t>(all.size() + 1, [&](auto offsets) { ragged::write_offsets(all, offsets); });
 }
 
 // The last offset, which no other may pass.
@@ -38,8 +37,7 @@ std::size_t end_of(const Integers& offsets) {
 }
 
 py::tuple take_spans(const py::array& values, const Integers& starts, const Integers& lengths) {
-  if (values.ndim() != 1 || !(values.flags() & py::array::c_style) ||
-      values.dtype().attr("hasobject").cast<bool>()) {
+  if (values.ndim() != 1 || !(values.flags() & py::array::c_style) || values.dtype().attr("hasobject").cast<bool>()) {
     throw py::type_error("the values must be one contiguous column of plain data");
   }
   // A damaged length must not ask for all the memory.
@@ -50,45 +48,45 @@ py::tuple take_spans(const py::array& values, const Integers& starts, const Inte
   const auto size = [](const py::array& array) { return static_cast<std::size_t>(array.nbytes()); };
   const std::span from(static_cast<const std::uint8_t*>(values.data()), size(values));
   const std::span to(static_cast<std::uint8_t*>(taken.mutable_data()), size(taken));
-  const text::RowMoves moves{span_of(starts), span_of(lengths), span_of(offsets).first(span_of(lengths).size()),
-                             static_cast<std::size_t>(values.itemsize())};
-  without_gil_if_many(to.size(), [&] { text::copy_rows(from, moves, to); });
+  const ragged::RowMoves moves{span_of(starts), span_of(lengths), span_of(offsets).first(span_of(lengths).size()),
+                               static_cast<std::size_t>(values.itemsize())};
+  without_gil_if_many(to.size(), [&] { ragged::copy_rows(from, moves, to); });
   return py::make_tuple(taken, offsets);
 }
 
 Integers row_of_each(const Integers& offsets) {
   const Offsets rows(span_of(offsets), end_of(offsets));
   const std::size_t places = end_of(offsets) - static_cast<std::size_t>(offsets.at(0));
-  return filled<std::int64_t>(places, [&](auto owners) { text::write_rows(rows, owners); });
+  return filled<std::int64_t>(places, [&](auto owners) { ragged::write_rows(rows, owners); });
 }
 
 py::tuple spans_of(const Integers& starts, const Integers& lengths) {
   const Integers offsets = offsets_of(lengths);
   const Offsets rows(span_of(offsets), end_of(offsets));
   const auto firsts = span_of(starts);
-  const auto places = filled<std::int64_t>(end_of(offsets), [&](auto all) { text::write_spans(firsts, rows, all); });
+  const auto places = filled<std::int64_t>(end_of(offsets), [&](auto all) { ragged::write_spans(firsts, rows, all); });
   return py::make_tuple(places, offsets);
 }
 
-Integers run_offsets(const Integers& keys) { return array_of(text::run_offsets(span_of(keys))); }
+Integers run_offsets(const Integers& keys) { return array_of(ragged::run_offsets(span_of(keys))); }
 
 template <class Value>
 Array<double> row_sums(const Array<Value>& values, const Integers& offsets) {
   const Rows<Value> rows(span_of(values), span_of(offsets));
-  return filled<double>(rows.size(), [&](auto sums) { text::write_sums(rows, sums); });
+  return filled<double>(rows.size(), [&](auto sums) { ragged::write_sums(rows, sums); });
 }
 
 template <class Value>
 Array<Value> row_maxima(const Array<Value>& values, const Integers& offsets, py::handle empty) {
   const auto of_empty = empty.cast<Value>();
   const Rows<Value> rows(span_of(values), span_of(offsets));
-  return filled<Value>(rows.size(), [&](auto maxima) { text::write_maxima(rows, of_empty, maxima); });
+  return filled<Value>(rows.size(), [&](auto maxima) { ragged::write_maxima(rows, of_empty, maxima); });
 }
 
 Array<float> row_rivals(const Array<float>& values, const Integers& offsets) {
   const Rows<float> rows(span_of(values), span_of(offsets));
   if (end_of(offsets) != rows.values.size() || offsets.at(0)) throw std::out_of_range("a value is in no row");
-  return filled<float>(rows.values.size(), [&](auto rivals) { text::write_rivals(rows, rivals); });
+  return filled<float>(rows.values.size(), [&](auto rivals) { ragged::write_rivals(rows, rivals); });
 }
 
 }  // namespace

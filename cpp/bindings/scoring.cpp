@@ -1,8 +1,8 @@
 #include <pybind11/native_enum.h>
 
 #include "bindings/adapters.hpp"
-#include "scoring/encoding.hpp"
 #include "scoring/search.hpp"
+#include "scoring/vectors/encoding.hpp"
 
 namespace boun_ti::bindings {
 namespace {

@@ -1,4 +1,5 @@
 #include "bindings/adapters.hpp"
+#include "text/token_flags.hpp"
 #include "text/vocabulary.hpp"
 
 namespace boun_ti::bindings {
@@ -50,6 +51,9 @@ void rehash(const Slots& from, Slots& to) { text::rehash(span_of(from), writable
 
 void bind_text(py::module_& module) {
   const auto exact = [](const char* name) { return py::arg(name).noconvert(); };
+  using namespace token;
+  module.attr("TOKEN_FLAGS") =
+      py::make_tuple(kStop, kMention, kHashtag, kCapital, kAfterBreak, kUpper, kSign, kCashtag, kSharp, kPluses);
   module.def("hash_strings", &hash_strings, exact("data"), exact("offsets"));
   module.def("find_strings", &find_strings, exact("slots"), exact("data"), exact("offsets"), exact("key_data"),
              exact("key_offsets"));

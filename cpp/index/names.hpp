@@ -1,7 +1,7 @@
 // The table of the phrases that name articles. A phrase goes by a key that is rolled from its words' hashes.
 #pragma once
 
-#include "sparse/rows.hpp"
+#include "ragged/rows.hpp"
 #include "scoring/machine.hpp"
 
 namespace boun_ti::index {

@@ -9,6 +9,8 @@
 #include <span>
 #include <stdexcept>
 
+#include "text/token_flags.hpp"
+
 namespace boun_ti::index {
 
 constexpr std::size_t kMostBytesAToken = 4;
@@ -30,8 +32,8 @@ struct PackedOutput {
   std::span<std::int64_t> offsets;
 };
 
-// Of each token's flags, only kCapital and kAfterBreak are kept. Their values are those of `text/tokens.py`.
-constexpr std::uint8_t kCapital = 8, kAfterBreak = 16;
+// Of each token's flags, only these are kept.
+using token::kAfterBreak, token::kCapital;
 
 constexpr int kTermShift = 4;
 constexpr std::uint32_t kLengthBits = 3, kMarkBits = 12, kTermLimit = 1u << (32 - kTermShift);

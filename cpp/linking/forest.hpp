@@ -2,7 +2,7 @@
 #pragma once
 
 #include "scoring/machine.hpp"
-#include "sparse/rows.hpp"
+#include "ragged/rows.hpp"
 
 namespace boun_ti::linking {
 

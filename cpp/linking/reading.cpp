@@ -1,11 +1,9 @@
 #include "linking/reading.hpp"
 
+#include "text/token_flags.hpp"
+
 namespace boun_ti::linking {
 namespace {
-
-// As in `text/tokens.py`.
-constexpr std::uint8_t kIsMention = 2, kIsHashtag = 4, kIsCapital = 8, kAfterBreak = 16, kIsUpper = 32;
-constexpr std::uint8_t kSign = 192, kIsCashtag = 64;
 
 // A word's place in its post fits 16 bits.
 constexpr std::size_t kMostWords = 60'000;
@@ -19,9 +17,9 @@ Style style_of(const Posts& posts, Range range) {
   std::size_t words = 0, capitals = 0, any_capitals = 0, native = 0, foreign = 0, common = 0, rare = 0;
   for (std::size_t at = range.begin; at < range.end; ++at) {
     const std::uint8_t flags = posts.flags[at];
-    if (flags & (kIsMention | kIsHashtag)) continue;
+    if (flags & (token::kMention | token::kHashtag)) continue;
     const std::uint8_t traits = checked(posts.traits, checked(posts.spellings[posts.tokens.values[at]], 0));
-    const bool is_capital = flags & kIsCapital, is_content = !(traits & (kStopWord | kNoName));
+    const bool is_capital = flags & token::kCapital, is_content = !(traits & (kStopWord | kNoName));
     native += (traits & kNative) > 0;
     foreign += (traits & kForeign) > 0;
     if (!is_capital && !(traits & kNoName)) {
@@ -37,10 +35,11 @@ Style style_of(const Posts& posts, Range range) {
 }
 
 Case case_of(std::uint8_t flags, Style style, bool is_first) {
-  if (!(flags & kIsCapital)) return style.has_capitals && !(flags & (kIsMention | kIsHashtag)) ? kLower : kUncased;
+  if (!(flags & token::kCapital))
+    return style.has_capitals && !(flags & (token::kMention | token::kHashtag)) ? kLower : kUncased;
   if (style.is_headline) return kHeadline;
-  if (flags & kIsUpper) return kUpper;
-  return is_first || flags & kAfterBreak ? kOpening : kCapital;
+  if (flags & token::kUpper) return kUpper;
+  return is_first || flags & token::kAfterBreak ? kOpening : kCapital;
 }
 
 }  // namespace
@@ -48,7 +47,7 @@ Case case_of(std::uint8_t flags, Style style, bool is_first) {
 bool has_adjacent_capitals(const Posts& posts, std::size_t post) {
   const Range range = posts.tokens.offsets[post];
   const auto is_capital = [&](std::size_t at) {
-    return (posts.flags[at] & (kIsCapital | kIsMention | kIsHashtag)) == kIsCapital;
+    return (posts.flags[at] & (token::kCapital | token::kMention | token::kHashtag)) == token::kCapital;
   };
   bool found = false;
   for (std::size_t at = range.begin + 1; at < range.end; ++at) found |= is_capital(at - 1) & is_capital(at);
@@ -63,10 +62,10 @@ bool read_post(const Posts& posts, std::size_t post, std::vector<Word>& words) {
   for (std::size_t at = range.begin; at < range.end && words.size() < kMostWords; ++at) {
     const std::uint8_t flags = posts.flags[at];
     const auto spelling = posts.spellings[posts.tokens.values[at]];
-    const Form form = flags & kIsMention              ? kHandle
-                      : flags & kIsHashtag            ? kHashtag
-                      : (flags & kSign) == kIsCashtag ? kCashtag
-                                                      : kPlain;
+    const Form form = flags & token::kMention                     ? kHandle
+                      : flags & token::kHashtag                   ? kHashtag
+                      : (flags & token::kSign) == token::kCashtag ? kCashtag
+                                                                  : kPlain;
     const bool stands_apart = form == kHandle || form == kCashtag || spelling.size() > 1;
     for (std::size_t piece = 0; piece < spelling.size(); ++piece) {
       const std::uint8_t traits = checked(posts.traits, spelling[piece]);
@@ -79,7 +78,7 @@ bool read_post(const Posts& posts, std::size_t post, std::vector<Word>& words) {
       word.casing = piece ? kUncased : case_of(flags, style, is_first);
       word.is_stop_word = (traits & (style.is_foreign ? kStopWord | kForeign : +kStopWord)) > 0;
       word.is_no_name = (traits & kNoName) > 0;
-      word.after_break = !piece && flags & kAfterBreak;
+      word.after_break = !piece && flags & token::kAfterBreak;
       word.is_apart = piece ? piece == 1 : stands_apart || ends_apart;
     }
     ends_apart = stands_apart;

@@ -1,7 +1,7 @@
 // A post as a run of words, with its hashtags and handles spelt out, and how each word is written.
 #pragma once
 
-#include "sparse/rows.hpp"
+#include "ragged/rows.hpp"
 
 namespace boun_ti::linking {
 

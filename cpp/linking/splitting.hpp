@@ -1,7 +1,7 @@
 // The words that a hashtag or an account's name is made of.
 #pragma once
 
-#include "sparse/rows.hpp"
+#include "ragged/rows.hpp"
 #include "text/vocabulary.hpp"
 
 namespace boun_ti::linking {

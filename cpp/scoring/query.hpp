@@ -3,7 +3,7 @@
 
 #include <bitset>
 
-#include "scoring/articles.hpp"
+#include "scoring/vectors/articles.hpp"
 
 namespace boun_ti::scoring {
 

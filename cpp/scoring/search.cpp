@@ -3,8 +3,8 @@
 #include <numeric>
 #include <optional>
 
-#include "scoring/full_pass.hpp"
-#include "scoring/pruning.hpp"
+#include "scoring/full_pass/full_pass.hpp"
+#include "scoring/pruning/pruned_search.hpp"
 
 namespace boun_ti::scoring {
 namespace {
@@ -25,7 +25,7 @@ class Batch {
         workers_(workers),
         loaded_(workers.size()),
         plans_(queries.size()),
-        leaders_(queries.size()) {}
+        top_k_(queries.size()) {}
 
   Rankings rank() {
     if (queries_.size() >= kManyQueries) {
@@ -36,7 +36,7 @@ class Batch {
     const std::span<const std::size_t> left = pass_while_cheaper(dearest_first);
     prune(left);
     Rankings rankings{{}, left.size()};
-    for (const Leaders& leaders : leaders_) rankings.hits.push_back(leaders.best_first());
+    for (const TopK& top_k : top_k_) rankings.hits.push_back(top_k.best_first());
     return rankings;
   }
 
@@ -59,7 +59,7 @@ class Batch {
   std::vector<std::size_t> plan() {
     workers_.for_each(queries_.size(), [&](std::size_t query, std::size_t worker) {
       plans_[query] = plan_search(articles_, bounds_, load(query, worker), options_.k, options_.width);
-      leaders_[query].restart(options_.k, plans_[query].floor);
+      top_k_[query].restart(options_.k, plans_[query].floor);
     });
     std::vector<std::size_t> order(queries_.size());
     std::iota(order.begin(), order.end(), std::size_t{0});
@@ -81,7 +81,7 @@ class Batch {
       const auto group = dearest.first(std::count_if(dearest.begin(), dearest.end(), rides));
       if (!is_forced && cost_of(group) < least_cost) break;
       if (!pass) pass.emplace(articles_, options_.width);
-      pass->load(queries_, group, leaders_, workers_);
+      pass->load(queries_, group, top_k_, workers_);
       if (!is_forced && cost_of(group) < pass->cost()) break;
       pass->run(workers_);
       left = left.subspan(group.size());
@@ -111,7 +111,7 @@ class Batch {
     std::vector<PrunedSearch> searches(workers_.size(), PrunedSearch(articles_, bounds_, options_.width));
     workers_.for_each(tasks.size(), [&](std::size_t task, std::size_t worker) {
       const auto [query, first, last] = tasks[task];
-      searches[worker].run(load(query, worker), plans_[query].levels_read, first, last, leaders_[query]);
+      searches[worker].run(load(query, worker), plans_[query].levels_read, first, last, top_k_[query]);
     });
   }
 
@@ -122,7 +122,7 @@ class Batch {
   Workers& workers_;
   std::vector<Query> loaded_;
   std::vector<Plan> plans_;
-  std::vector<Leaders> leaders_;
+  std::vector<TopK> top_k_;
 };
 
 }  // namespace

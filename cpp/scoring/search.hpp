@@ -2,9 +2,9 @@
 #pragma once
 
 #include "parallel/workers.hpp"
-#include "scoring/bounds.hpp"
-#include "scoring/leaders.hpp"
 #include "scoring/query.hpp"
+#include "scoring/top_k.hpp"
+#include "scoring/vectors/bounds.hpp"
 
 namespace boun_ti::scoring {
 

@@ -1,7 +1,7 @@
 // The terms that a set of posts shares with an article.
 #pragma once
 
-#include "sparse/rows.hpp"
+#include "ragged/rows.hpp"
 
 namespace boun_ti {
 

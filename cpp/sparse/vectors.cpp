@@ -65,7 +65,7 @@ class Lanes {
  private:
   const WeightedRows<float>& vectors_;
   Slots slots_;
-  OwnedRows<Entry> leaders_;     // with each term's place among the weights
+  OwnedRows<Entry> leaders_;       // with each term's place among the weights
   std::vector<Values> weights_;  // by slot, after a place for the terms that no leader has
 };
 

@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "sparse/rows.hpp"
+#include "ragged/rows.hpp"
 #include "sparse/slots.hpp"
 
 namespace boun_ti {

@@ -3,11 +3,11 @@
 #include <numeric>
 #include <random>
 
-#include "scoring/encoding.hpp"
-#include "scoring/envelope.hpp"
-#include "scoring/lanes.hpp"
-#include "scoring/pruning.hpp"
+#include "scoring/full_pass/envelope.hpp"
+#include "scoring/full_pass/lanes.hpp"
+#include "scoring/pruning/pruned_search.hpp"
 #include "scoring/search.hpp"
+#include "scoring/vectors/encoding.hpp"
 #include "tests/check.hpp"
 
 namespace {
@@ -122,11 +122,11 @@ void pruning_is_exact_whatever_the_plan(const Corpus& corpus, const RandomQuerie
     for (const Width width : widths()) {
       PrunedSearch search(articles, bounds, width);
       for (const int levels_read : {0, 10, 14, 18, 24, kLevels}) {
-        Leaders leaders;
-        leaders.restart(k, expected.size() == k ? expected.back().score : Leaders::kLowestScore);
-        search.run(query, levels_read, middle, articles.size(), leaders);
-        search.run(query, levels_read, 0, middle, leaders);
-        CHECK(leaders.best_first() == expected);
+        TopK top_k;
+        top_k.restart(k, expected.size() == k ? expected.back().score : TopK::kLowestScore);
+        search.run(query, levels_read, middle, articles.size(), top_k);
+        search.run(query, levels_read, 0, middle, top_k);
+        CHECK(top_k.best_first() == expected);
       }
     }
   }
@@ -146,14 +146,14 @@ std::vector<std::size_t> survivors_of(const Articles& articles, std::span<const 
 void the_envelope_keeps_every_leader_and_few_others(const Corpus& corpus, const RandomQueries& random) {
   std::vector<Query> queries(random.norms.size());
   std::vector<float> floors;
-  std::vector<Hit> leaders;
+  std::vector<Hit> top_k;
   for (std::size_t at = 0; at < queries.size(); ++at) {
     queries[at].load(random.view(), at, corpus.idf);
-    for (const Hit hit : by_scoring_every_article(corpus.articles(), queries[at], 20)) leaders.push_back(hit);
-    floors.push_back(leaders.back().score);
+    for (const Hit hit : by_scoring_every_article(corpus.articles(), queries[at], 20)) top_k.push_back(hit);
+    floors.push_back(top_k.back().score);
   }
   const std::vector<std::size_t> survivors = survivors_of(corpus.articles(), queries, floors, Width::scalar);
-  for (const Hit hit : leaders) CHECK(std::binary_search(survivors.begin(), survivors.end(), hit.article));
+  for (const Hit hit : top_k) CHECK(std::binary_search(survivors.begin(), survivors.end(), hit.article));
   CHECK(survivors.size() < corpus.articles().size() / 4);
   for (const Width width : widths()) CHECK(survivors_of(corpus.articles(), queries, floors, width) == survivors);
 }

@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from boun_ti.index.vectors import Queries
-from boun_ti.index.vectors_format import Articles, Bounds
+from boun_ti.index.vectors.format import Articles, Bounds
+from boun_ti.index.vectors.reader import Queries
 from boun_ti.text.counts import Counts
 from boun_ti.text.strings import Strings
 
 # cpp/text
+
+TOKEN_FLAGS: tuple[int, ...]
 
 def hash_strings(data: NDArray[np.uint8], offsets: NDArray[np.int64]) -> NDArray[np.uint64]: ...
 def find_strings(

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
 import boun_ti
+from boun_ti.columns.ragged import offsets_of
 from boun_ti.corpus import loading, postsets, spill
-from boun_ti.text.ragged import offsets_of
 
 PIECES = st.lists(st.lists(st.lists(st.integers(0, 99), max_size=4), min_size=1, max_size=4), min_size=1, max_size=5)
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from boun_ti.hashtags.attention import FEWEST_BINS, attention_similarity
+from boun_ti.hashtags.signals.attention import FEWEST_BINS, attention_similarity
 
 COUNTS = np.array([0.0, 1, 9, 30, 12, 4, 1, 0])
 

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from boun_ti.hashtags.bursts import Series, adaptive_bursts, slides_bursts
-from boun_ti.hashtags.classes import ARCHETYPES, classify, shares_around
+from boun_ti.hashtags.bursts.classes import ARCHETYPES, classify, shares_around
+from boun_ti.hashtags.bursts.peaks import Series, adaptive_bursts, slides_bursts
 
 
 def series_of(counts):

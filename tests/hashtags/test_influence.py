@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from boun_ti.columns.ragged import offsets_of
 from boun_ti.hashtags.influence import (
     DAMPING,
     LEADERS,
@@ -15,7 +16,6 @@ from boun_ti.hashtags.influence import (
     relatedness,
     walk,
 )
-from boun_ti.text.ragged import offsets_of
 
 ARTICLES = 14
 graphs = st.dictionaries(st.integers(0, ARTICLES - 1), st.sets(st.integers(0, ARTICLES - 1)), min_size=1)

@@ -13,9 +13,9 @@ import pytest
 from boun_ti import build_index, open_index
 from boun_ti.errors import DownloadError, InputError
 from boun_ti.wikipedia.client import Client, Patience
-from boun_ti.wikipedia.history import Change
+from boun_ti.wikipedia.history.revisions import Change
 from boun_ti.wikipedia.online import SECONDS_A_CALL, Wikimedia, check_may_ask
-from boun_ti.wikipedia.pageviews import DAY
+from boun_ti.wikipedia.pageviews.recordings import DAY
 from boun_ti.wikipedia.site import Site
 from tests.hashtags.harbour import START, STORM, annotate, posts
 

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from boun_ti.hashtags import context, mentions
-from boun_ti.hashtags.context import Words, added_words, context_similarity
-from boun_ti.hashtags.mentions import find_phrases, mention_similarity
+from boun_ti.hashtags.signals import context, mentions
+from boun_ti.hashtags.signals.context import Words, added_words, context_similarity
+from boun_ti.hashtags.signals.mentions import find_phrases, mention_similarity
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokenizer import tokenize
-from boun_ti.wikipedia.history import Change
+from boun_ti.wikipedia.history.revisions import Change
 from tests.hashtags.harbour import PAGES
 
 ARTICLES = [page for page in PAGES if not page.target]

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from boun_ti.errors import InputError
+from boun_ti.hashtags.bursts.trending import find_trends
 from boun_ti.hashtags.options import HashtagOptions
-from boun_ti.hashtags.trending import find_trends
 from tests.hashtags.harbour import ARCHIVE, START, corpus_of, posts
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from boun_ti.index.arrays import save_array
-from boun_ti.index.vectors import Queries, Vectors
-from boun_ti.index.vectors_bounds import write_all_bounds
-from boun_ti.index.vectors_writer import write_vectors
+from boun_ti.index.storage.arrays import save_array
+from boun_ti.index.vectors.bounds import write_all_bounds
+from boun_ti.index.vectors.reader import Queries, Vectors
+from boun_ti.index.vectors.writer import write_vectors
 from boun_ti.text.counts import Counts
 
 # Past 65,536, so that both the narrow and the wide term ids are used.

@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 
 from boun_ti.errors import StoreError
-from boun_ti.index import checksums
 from boun_ti.index.reader import StoredIndex, open_stored
-from boun_ti.index.vectors import Queries
+from boun_ti.index.storage import checksums
+from boun_ti.index.vectors.reader import Queries
 from tests.index.wikis import RIVER, index_of
 
 
@@ -121,7 +121,7 @@ def test_reading_writes_nothing_to_an_index(folder, tmp_path):
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows lets no mapped file be cut")
 def test_a_mapped_file_that_stays_cut_ends_a_command_with_a_message(folder):
     script = """if True:
-        import sys, pathlib, boun_ti.index.arrays as arrays
+        import sys, pathlib, boun_ti.index.storage.arrays as arrays
         build, arrays.COPY_SECONDS = next(pathlib.Path(sys.argv[1]).glob("build-*")), 0
         lengths = arrays.load_array(build, "lengths", "uint32")
         arrays.outlast_copies()

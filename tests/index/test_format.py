@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from boun_ti.index.reader import open_stored
-from boun_ti.index.vectors import Queries
+from boun_ti.index.vectors.reader import Queries
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokenizer import tokenize
 

@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 
-from boun_ti.index import lexicon
+from boun_ti.index.lexicon import phrases as lexicon
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokenizer import tokenize
 from boun_ti.text.tokens import AFTER_BREAK, CAPITAL, STOP

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from boun_ti.index.build import BuildOptions, build_from_shards
+from boun_ti.columns.ragged import offsets_of
+from boun_ti.index.build.pipeline import BuildOptions, build_from_shards
 from boun_ti.index.reader import open_stored
-from boun_ti.text.ragged import offsets_of
 from boun_ti.text.strings import Strings
 from boun_ti.wikipedia.pages import PageKind, Pages
 from boun_ti.wikipedia.site import Site

@@ -5,7 +5,7 @@ from boun_ti import Index, open_index
 from boun_ti.index.names import facts
 from boun_ti.index.names.table import Kind
 from boun_ti.linking.foreign import are_sure
-from boun_ti.linking.shapes import Case, Form
+from boun_ti.linking.mentions.shapes import Case, Form
 from tests.index.wikis import index_of
 from tests.linking.conftest import PAGES
 from tests.linking.test_links import many, meanings

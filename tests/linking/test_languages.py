@@ -6,7 +6,7 @@ import pytest
 
 import boun_ti
 from boun_ti.index.names.table import word_keys
-from boun_ti.linking.model import CASED, UNCASED, model_name
+from boun_ti.linking.model.forests import CASED, UNCASED, model_name
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokenizer import tokenize
 

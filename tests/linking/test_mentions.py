@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from boun_ti import _core
+from boun_ti.columns.ragged import offsets_of
 from boun_ti.corpus.loading import read_corpus
 from boun_ti.index.names.table import phrase_keys
 from boun_ti.linking.links import Period
-from boun_ti.linking.spelling import LETTER_COST, common_words, split_tags
+from boun_ti.linking.mentions.spelling import LETTER_COST, common_words, split_tags
 from boun_ti.posts.options import ReadOptions
-from boun_ti.text.ragged import offsets_of
 from boun_ti.text.strings import Strings
 from boun_ti.text.vocabulary import hash_strings
 

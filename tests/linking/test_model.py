@@ -2,8 +2,8 @@ import lightgbm
 import numpy as np
 import pytest
 
-from boun_ti.linking.fitting import Examples, fit_forest, forest_of
-from boun_ti.linking.model import Signals, SignalTable, load_model, rising, save_model, signal
+from boun_ti.linking.model.fitting import Examples, fit_forest, forest_of
+from boun_ti.linking.model.forests import Signals, SignalTable, load_model, rising, save_model, signal
 
 
 class Drawn(Signals):

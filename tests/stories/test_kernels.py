@@ -5,11 +5,11 @@ from itertools import product
 import numpy as np
 import pytest
 
+from boun_ti.columns.ragged import offsets_of
+from boun_ti.columns.sparse import SparseRows
 from boun_ti.stories.describing import Course
 from boun_ti.stories.grouping.kernels import mark_heaviest, number_bursts, spread_labels
 from boun_ti.stories.grouping.spaces import MeaningSpace, WordSpace
-from boun_ti.text.ragged import offsets_of
-from boun_ti.text.sparse import SparseRows
 
 seeds = pytest.mark.parametrize("seed", range(10))
 

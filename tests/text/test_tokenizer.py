@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from boun_ti.columns.ragged import offsets_of
 from boun_ti.text import tokenizer
 from boun_ti.text.counting import count_terms, fingerprint_texts
 from boun_ti.text.languages import language, spell
-from boun_ti.text.ragged import offsets_of
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokenizer import tokenize
 from boun_ti.text.tokens import AFTER_BREAK, CAPITAL, CASHTAG, HASHTAG, MENTION, PLUSES, SHARP, SIGN, STOP, UPPER

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import boun_ti
-from boun_ti.index.vectors import Vectors
+from boun_ti.index.vectors.reader import Vectors
 from boun_ti.topics.cosine import search as cosine
 
 WORDS = [f"w{number:02}" for number in range(60)] + ["shit"]

@@ -12,7 +12,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from boun_ti.index.build import BuildOptions, build
+from boun_ti.index.build.pipeline import BuildOptions, build
 from boun_ti.index.reader import open_stored
 from boun_ti.topics.options import TopicOptions
 from boun_ti.topics.timeline import rank_timeline

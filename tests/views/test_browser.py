@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from boun_ti import Timeline
 from boun_ti.measurement.judges.store import LabelStore
 from boun_ti.views.options import PageOptions
-from boun_ti.views.report import write_report
+from boun_ti.views.report.writing import write_report
 
 expect.set_options(timeout=30_000)
 

@@ -14,10 +14,10 @@ import pytest
 from filelock import FileLock
 
 from boun_ti.errors import DownloadError, InputError, StoreError
-from boun_ti.index import early_reading
-from boun_ti.index.build import BuildOptions, build
+from boun_ti.index.build import early_reading
+from boun_ti.index.build.pipeline import BuildOptions, build
+from boun_ti.index.build.shard_jobs import ShardStore
 from boun_ti.index.reader import open_stored
-from boun_ti.index.shard_jobs import ShardStore
 from boun_ti.wikipedia import client
 from boun_ti.wikipedia.download.fetching import fetch_dump, finish_dump
 from boun_ti.wikipedia.dumps import shards

@@ -10,12 +10,12 @@ import pyzstd
 
 from boun_ti.errors import InputError
 from boun_ti.files import open_bytes
-from boun_ti.index.build import BuildOptions, build
+from boun_ti.index.build.pipeline import BuildOptions, build
 from boun_ti.index.reader import open_stored
 from boun_ti.text.strings import Strings
 from boun_ti.wikipedia.dumps import export
-from boun_ti.wikipedia.dumps.markup import pages_of_texts
 from boun_ti.wikipedia.dumps.shards import plan_shards
+from boun_ti.wikipedia.dumps.wikitext.markup import pages_of_texts
 from boun_ti.wikipedia.pages import PageKind
 from boun_ti.wikipedia.site import Site
 from tests.wikipedia.dumps import FOOTER, dump, header, listed, page, pages_of, read, saved

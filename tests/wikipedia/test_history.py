@@ -5,7 +5,7 @@ from xml.sax.saxutils import escape
 import pytest
 
 from boun_ti.errors import InputError
-from boun_ti.wikipedia.history import Change, read_changes
+from boun_ti.wikipedia.history.revisions import Change, read_changes
 
 DAY = 86_400_000_000
 SPAN = (9 * DAY, 19 * DAY)  # 10 to 19 January 1970

@@ -5,8 +5,8 @@ import gzip
 
 import pytest
 
-from boun_ti.wikipedia.dumps import marks
 from boun_ti.wikipedia.dumps.shards import plan_shards
+from boun_ti.wikipedia.dumps.wikitext import marks
 from boun_ti.wikipedia.pages import PageKind
 from boun_ti.wikipedia.site import Marks, Site
 from tests.wikipedia.dumps import dump, page, pages_of, read, saved

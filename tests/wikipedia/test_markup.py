@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from boun_ti.text.languages import Language
 from boun_ti.text.strings import Strings
-from boun_ti.wikipedia.dumps.markup import clean_wikitext, pages_of_texts
+from boun_ti.wikipedia.dumps.wikitext.markup import clean_wikitext, pages_of_texts
 from boun_ti.wikipedia.pages import PageKind
 from boun_ti.wikipedia.site import Marks, Site
 from tests.wikipedia.dumps import listed

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from boun_ti.errors import InputError
-from boun_ti.wikipedia.pageview_files import read_pageviews
-from boun_ti.wikipedia.pageviews import DAY, HOUR
+from boun_ti.wikipedia.pageviews.files import read_pageviews
+from boun_ti.wikipedia.pageviews.recordings import DAY, HOUR
 from boun_ti.wikipedia.site import Site
 
 SITE = Site("enwiki", article_path="https://en.wikipedia.org/wiki/")

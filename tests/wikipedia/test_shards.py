@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from boun_ti.errors import InputError
-from boun_ti.index.build import BuildOptions, build
+from boun_ti.index.build.pipeline import BuildOptions, build
 from boun_ti.index.reader import open_stored
 from boun_ti.wikipedia.dumps import bzip2, records, shards
 from boun_ti.wikipedia.dumps.records import Chunk, Separator, read_batches

@@ -5,9 +5,9 @@ from functools import partial
 
 import polars as pl
 
-from benchmarks.debate_inputs import WINDOW, WINDOWS, write_peer_index
-from benchmarks.debate_peers import Peers
-from benchmarks.debate_whole import agreement
+from benchmarks.debate.inputs import WINDOW, WINDOWS, write_peer_index
+from benchmarks.debate.peers import Peers
+from benchmarks.debate.whole import agreement
 from benchmarks.table.bench import Bench
 from benchmarks.table.ratio import Ratio, speedup
 from benchmarks.timing import best_time
@@ -19,7 +19,7 @@ def measure(bench: Bench) -> Iterator[Ratio]:
     peers = write_peer_index(open_stored(index), bench.folder / "peers", bench.threads, ["by_article"])
     Peers(peers, bench.threads).warm("by_article")
     script = best_time(
-        partial(bench.current.python, "-m", "benchmarks.debate_script", peers, bench.debate, bench.threads), patience=12
+        partial(bench.current.python, "-m", "benchmarks.debate.script", peers, bench.debate, bench.threads), patience=12
     )
     topics = "topics", bench.debate, "--index", index, "--window", WINDOW, "--threads", bench.threads, "--format", "csv"
 

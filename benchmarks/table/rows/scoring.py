@@ -5,15 +5,15 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.debate_inputs import queries_of, write_debate, write_peer_index
-from benchmarks.debate_peers import Peers
-from benchmarks.debate_scoring import Scoring
+from benchmarks.debate.inputs import queries_of, write_debate, write_peer_index
+from benchmarks.debate.peers import Peers
+from benchmarks.debate.scoring import Scoring
 from benchmarks.table.bench import Bench
 from benchmarks.table.ratio import Ratio, speedup
 from benchmarks.timing import best_time
 from boun_ti import _core
 from boun_ti.index.reader import open_stored
-from boun_ti.index.vectors import Kernels
+from boun_ti.index.vectors.reader import Kernels
 
 
 def measure(bench: Bench) -> Iterator[Ratio]:

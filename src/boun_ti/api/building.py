@@ -35,7 +35,7 @@ def build_index(
     >>> len(boun_ti.build_index(["articles.jsonl"], "new-wiki"))
     18
     """
-    from boun_ti.index.build import build
+    from boun_ti.index.build.pipeline import build
 
     listed = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
     return open_index(build(listed, out, BuildOptions(**options)))

@@ -16,8 +16,8 @@ from boun_ti.api.wording import with_keywords
 from boun_ti.corpus.loading import read_corpus
 from boun_ti.forking import not_after_fork
 from boun_ti.hashtags.annotate import Annotations
+from boun_ti.hashtags.bursts.trending import Trends, find_trends
 from boun_ti.hashtags.options import HashtagOptions
-from boun_ti.hashtags.trending import Trends, find_trends
 from boun_ti.posts.account import Account
 from boun_ti.text.languages import language
 
@@ -94,7 +94,7 @@ class Hashtags:
 
         >>> hashtags.plot("bikelanes").savefig("bikelanes.png")
         """
-        from boun_ti.views.bursts import hashtag_plot
+        from boun_ti.views.plots.bursts import hashtag_plot
 
         return hashtag_plot(self.tables, hashtag, title)
 

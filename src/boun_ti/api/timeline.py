@@ -197,7 +197,7 @@ class Timeline:
 
         >>> timeline.heatmap(topics=5, title="The town meeting").savefig("heatmap.png")
         """
-        from boun_ti.views.heatmap import heatmap
+        from boun_ti.views.plots.heatmap import heatmap
 
         return heatmap(self.tables, titles, PlotOptions(**options))
 
@@ -207,7 +207,7 @@ class Timeline:
 
         >>> timeline.plot(["Flood", "Cycle lane"]).savefig("curves.png")
         """
-        from boun_ti.views.curves import curves
+        from boun_ti.views.plots.curves import curves
 
         corrected = None if labels is None else self.labelling.corrected(labels)
         return curves(self.tables, titles, PlotOptions(**options, corrected=corrected))
@@ -219,7 +219,7 @@ class Timeline:
         >>> timeline.report("report.html", texts=False).name
         'report.html'
         """
-        from boun_ti.views.report import write_report
+        from boun_ti.views.report.writing import write_report
 
         return write_report(
             self.tables, path, PageOptions(**options), None if labels is None else self.labelling.corrected(labels)

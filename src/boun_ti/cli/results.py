@@ -73,7 +73,7 @@ class Wanted:
         if self.plot and follow:
             raise InputError("--plot needs all the posts, so it does not go with --follow.")
         if self.plot:
-            from boun_ti.views.figures import check_figure_path
+            from boun_ti.views.plots.figures import check_figure_path
 
             check_figure_path(self.plot, [*files_of(posts), *others])
         if self.record:
@@ -129,9 +129,9 @@ def print_result(rows: pl.DataFrame, wanted: Wanted, first: bool = True) -> None
 
 
 def _save_plot(timeline: RankedTimeline, wanted: Wanted, path: Path, corrected: Corrected | None) -> None:
-    from boun_ti.views.curves import curves
-    from boun_ti.views.figures import save_figure
-    from boun_ti.views.heatmap import heatmap
+    from boun_ti.views.plots.curves import curves
+    from boun_ti.views.plots.figures import save_figure
+    from boun_ti.views.plots.heatmap import heatmap
 
     options = PlotOptions(
         value=wanted.plot_value or ("cosine" if wanted.scores else "share"),

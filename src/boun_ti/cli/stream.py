@@ -13,8 +13,8 @@ from boun_ti.cli.output import print_notes
 from boun_ti.cli.printing_once import OncePrinter
 from boun_ti.cli.results import Wanted, print_result
 from boun_ti.errors import InputError
-from boun_ti.index.arrays import outlast_copies
 from boun_ti.index.reader import StoredIndex
+from boun_ti.index.storage.arrays import outlast_copies
 from boun_ti.posts.follow.listing import files_followed
 from boun_ti.posts.follow.open_windows import waiting_posts
 from boun_ti.posts.follow.options import Following

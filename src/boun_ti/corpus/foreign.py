@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from boun_ti.columns.ragged import Offsets
 from boun_ti.text.languages import Language, listed_languages
-from boun_ti.text.ragged import Offsets
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokens import STOP, Tokens
 from boun_ti.text.vocabulary import Vocabulary

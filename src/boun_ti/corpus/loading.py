@@ -7,9 +7,9 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from boun_ti.cluster import Workers
 from boun_ti.corpus.corpus import Corpus, Piece
 from boun_ti.errors import InputError
+from boun_ti.jobs import Workers
 from boun_ti.posts.account import Account
 from boun_ti.posts.batch import PostBatch
 from boun_ti.posts.options import ReadOptions

@@ -8,8 +8,8 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from boun_ti.columns.ragged import Offsets, copy_rows, offsets_of, take_rows
 from boun_ti.errors import StoreError
-from boun_ti.text.ragged import Offsets, copy_rows, offsets_of, take_rows
 
 MEMORY_BUDGET = 256 << 20
 _ALIGNMENT = 8

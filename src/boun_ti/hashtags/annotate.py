@@ -9,14 +9,14 @@ from typing import Final
 import numpy as np
 import polars as pl
 
-from boun_ti.columns import chosen, columns_of
+from boun_ti.columns.tables import chosen, columns_of
 from boun_ti.corpus.corpus import Corpus
+from boun_ti.hashtags.bursts.trending import Burst, Trends, find_trends, hashtag_term, with_times
 from boun_ti.hashtags.candidates import CandidateFinder, linked_candidates
-from boun_ti.hashtags.mentions import Scored
 from boun_ti.hashtags.options import HashtagOptions
 from boun_ti.hashtags.prominence import SIMILARITIES, Ranking, rank_entities
-from boun_ti.hashtags.signals import Signals, gather_signals
-from boun_ti.hashtags.trending import Burst, Trends, find_trends, hashtag_term, with_times
+from boun_ti.hashtags.signals.gathering import Signals, gather_signals
+from boun_ti.hashtags.signals.mentions import Scored
 from boun_ti.index.reader import StoredIndex
 from boun_ti.linking.links import Links
 from boun_ti.posts.account import Account

@@ -7,20 +7,20 @@ from itertools import chain, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.columns import Columns
+from boun_ti.columns.ragged import offsets_of, row_of_each
+from boun_ti.columns.tables import Columns
 from boun_ti.corpus.corpus import Corpus
 from boun_ti.corpus.foreign import ForeignWords
 from boun_ti.corpus.postsets import PostSets, in_batches
 from boun_ti.corpus.sample import sample_posts
-from boun_ti.hashtags.context import Words
-from boun_ti.hashtags.mentions import Phrases, Scored, find_phrases, mention_similarity
-from boun_ti.hashtags.trending import Burst
-from boun_ti.index import links as graph
+from boun_ti.hashtags.bursts.trending import Burst
+from boun_ti.hashtags.signals.context import Words
+from boun_ti.hashtags.signals.mentions import Phrases, Scored, find_phrases, mention_similarity
+from boun_ti.index.links import graph
 from boun_ti.index.reader import StoredIndex
 from boun_ti.linking.links import Links
-from boun_ti.linking.spelling import common_words, split_tags
+from boun_ti.linking.mentions.spelling import common_words, split_tags
 from boun_ti.text.counting import count_terms
-from boun_ti.text.ragged import offsets_of, row_of_each
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokenizer import tokenize
 from boun_ti.text.tokens import CAPITAL, HASHTAG, STOP, Tokens

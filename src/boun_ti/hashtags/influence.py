@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.text.ragged import Offsets, row_of_each
+from boun_ti.columns.ragged import Offsets, row_of_each
 
 Floats = NDArray[np.float64]
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.hashtags.attention import attention_similarity
 from boun_ti.hashtags.candidates import Candidates
-from boun_ti.hashtags.context import context_similarity
 from boun_ti.hashtags.influence import influence_matrix, learn_weights, walk
-from boun_ti.hashtags.mentions import Scored
-from boun_ti.hashtags.signals import Signals
+from boun_ti.hashtags.signals.attention import attention_similarity
+from boun_ti.hashtags.signals.context import context_similarity
+from boun_ti.hashtags.signals.gathering import Signals
+from boun_ti.hashtags.signals.mentions import Scored
 from boun_ti.index.reader import StoredIndex
 
 Floats = NDArray[np.float64]

@@ -11,22 +11,29 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from boun_ti.columns.ragged import Offsets
 from boun_ti.errors import StoreError
 from boun_ti.files import PathLike
-from boun_ti.index.arrays import load_array
-from boun_ti.index.checksums import CheckedFiles, Checksums, check_content, check_contents, check_sizes, file_state
-from boun_ti.index.columns import Rows
-from boun_ti.index.folder import LEASE, UNFINISHED, Lease, holds_index, index_folder
-from boun_ti.index.fulltext import FULLTEXT_CHECKSUMS, Fulltext
-from boun_ti.index.lexicon import Lexicon
-from boun_ti.index.links import Links
-from boun_ti.index.manifest import MANIFEST, Manifest, read_manifest
+from boun_ti.index.fulltext.partitions import FULLTEXT_CHECKSUMS, Fulltext
+from boun_ti.index.fulltext.passages import Passages
+from boun_ti.index.lexicon.phrases import Lexicon
+from boun_ti.index.lexicon.terms import StoredTerms
+from boun_ti.index.lexicon.titles import Titles
+from boun_ti.index.links.graph import Links
 from boun_ti.index.names.table import NAMES, Names, tokens_of
-from boun_ti.index.passages import Passages
-from boun_ti.index.terms import StoredTerms
-from boun_ti.index.titles import Titles
-from boun_ti.index.vectors import Vectors
-from boun_ti.text.ragged import Offsets
+from boun_ti.index.storage.arrays import load_array
+from boun_ti.index.storage.checksums import (
+    CheckedFiles,
+    Checksums,
+    check_content,
+    check_contents,
+    check_sizes,
+    file_state,
+)
+from boun_ti.index.storage.columns import Rows
+from boun_ti.index.storage.folder import LEASE, UNFINISHED, Lease, holds_index, index_folder
+from boun_ti.index.storage.manifest import MANIFEST, Manifest, read_manifest
+from boun_ti.index.vectors.reader import Vectors
 from boun_ti.text.strings import Strings
 from boun_ti.text.vocabulary import Vocabulary
 from boun_ti.wikipedia.pages import NO_ADDRESS

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from boun_ti.columns.ragged import lengths_of
 from boun_ti.index.names.table import Kind, word_keys
 from boun_ti.linking.candidates import Candidates, Integers
 from boun_ti.linking.pool import Pool
 from boun_ti.text.languages import Language
-from boun_ti.text.ragged import lengths_of
 from boun_ti.text.strings import Strings
 
 # Aliases are sought for this many articles, each with at least this many voices to be expected.

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boun_ti.caching import cached
+from boun_ti.columns.ragged import Offsets, renumbered, row_maxima, row_of_each, row_rivals, row_sums, run_offsets
 from boun_ti.index.names.table import NAMING, Kind
+from boun_ti.linking.mentions.shapes import has_any
 from boun_ti.linking.pool import Pool
-from boun_ti.linking.shapes import has_any
-from boun_ti.text.ragged import Offsets, renumbered, row_maxima, row_of_each, row_rivals, row_sums, run_offsets
 
 Integers = NDArray[np.int64]
 

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boun_ti.index.names.table import NAMING, Kind
-from boun_ti.linking.model import Floats
-from boun_ti.linking.shapes import Case, Form, Setting, Trait, cases_of, forms_of
+from boun_ti.linking.mentions.shapes import Case, Form, Setting, Trait, cases_of, forms_of
+from boun_ti.linking.model.forests import Floats
 
 # Uses in the wiki, as its rates count them. `cpp/linking/reading.cpp` sets a post's rare words against its common ones.
 RARE_BELOW, COMMON_FROM = 3, 100

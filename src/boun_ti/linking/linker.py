@@ -8,19 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boun_ti.caching import cached
+from boun_ti.columns.ragged import offsets_of, positions_of, row_maxima, row_of_each, run_offsets
 from boun_ti.index.names.table import Kind
 from boun_ti.linking.aliases import RARE_RATE, learnt_candidates
 from boun_ti.linking.candidates import Candidates, listed_candidates
 from boun_ti.linking.foreign import are_sure, in_foreign_posts
-from boun_ti.linking.model import Floats, Integers, Model, Signals, SignalTable
+from boun_ti.linking.mentions.shapes import NO_WORD, Form, Setting, forms_of
+from boun_ti.linking.model.forests import Floats, Integers, Model, Signals, SignalTable
 from boun_ti.linking.pool import Pool
-from boun_ti.linking.shapes import NO_WORD, Form, Setting, forms_of
 from boun_ti.linking.signals.context import CoherenceSignals, ContextSignals, NeighbourSignals
 from boun_ti.linking.signals.names import NameSignals, UsageSignals
 from boun_ti.linking.signals.posts import PostSignals
 from boun_ti.linking.signals.senses import SenseSignals
 from boun_ti.linking.unknown import find_unknown_names
-from boun_ti.text.ragged import offsets_of, positions_of, row_maxima, row_of_each, run_offsets
 
 # A candidate goes on to the next round if it has this chance. For a name of many voices the bar is lower.
 WORTH_READING, WORTH_WEIGHING = 0.04, 0.06

@@ -10,22 +10,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boun_ti import _core
+from boun_ti.columns.ragged import Offsets, offsets_of, renumbered
+from boun_ti.columns.sparse import SparseRows
 from boun_ti.corpus.background import Background, background_for
 from boun_ti.corpus.corpus import Corpus, PostNumbers
 from boun_ti.corpus.periods import cut_into_periods, year_of
 from boun_ti.corpus.spill import RaggedColumn, Shelf
 from boun_ti.files import PathLike
 from boun_ti.index.reader import StoredIndex
-from boun_ti.linking.everyday import everyday_of
 from boun_ti.linking.linker import Linker
-from boun_ti.linking.mentions import Mentions, Records, weighted_terms
-from boun_ti.linking.model import Floats, Integers, Model, fitted_model, model_name
+from boun_ti.linking.mentions.finding import Mentions, Records, weighted_terms
+from boun_ti.linking.mentions.reading import read_words
+from boun_ti.linking.mentions.shapes import forms_of
+from boun_ti.linking.model.everyday import everyday_of
+from boun_ti.linking.model.forests import Floats, Integers, Model, fitted_model, model_name
 from boun_ti.linking.pool import Pool
-from boun_ti.linking.reading import read_words
-from boun_ti.linking.shapes import forms_of
 from boun_ti.progress import progress
-from boun_ti.text.ragged import Offsets, offsets_of, renumbered
-from boun_ti.text.sparse import SparseRows
 from boun_ti.text.vocabulary import Vocabulary
 from boun_ti.threads import thread_count
 

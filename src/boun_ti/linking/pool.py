@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boun_ti.caching import cached
+from boun_ti.columns.ragged import offsets_of, run_offsets, take_rows
+from boun_ti.columns.sparse import Places, SparseRows
 from boun_ti.corpus.background import Background
-from boun_ti.index.passages import Weighing
+from boun_ti.index.fulltext.passages import Weighing
 from boun_ti.index.reader import StoredIndex
-from boun_ti.linking.everyday import Everyday
-from boun_ti.linking.mentions import Mentions, weighted_terms
-from boun_ti.linking.shapes import NO_WORD
-from boun_ti.text.ragged import offsets_of, run_offsets, take_rows
-from boun_ti.text.sparse import Places, SparseRows
+from boun_ti.linking.mentions.finding import Mentions, weighted_terms
+from boun_ti.linking.mentions.shapes import NO_WORD
+from boun_ti.linking.model.everyday import Everyday
 
 # An article is known by its opening, of which the first sentence or two count most.
 PROFILE_TOKENS, LEAD_TOKENS, LEAD_WEIGHT = 400, 40, 3

@@ -8,15 +8,15 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from boun_ti.columns.ragged import row_of_each
 from boun_ti.corpus.loading import read_corpus
-from boun_ti.index.columns import Rows
 from boun_ti.index.names.table import FEW_LINKS, FEWEST_LINKS, Facts, Names, Senses
 from boun_ti.index.reader import StoredIndex
+from boun_ti.index.storage.columns import Rows
 from boun_ti.linking.linker import Linker
 from boun_ti.linking.links import Links, Period
-from boun_ti.linking.model import Integers, fitted_model, model_name
+from boun_ti.linking.model.forests import Integers, fitted_model, model_name
 from boun_ti.posts.options import ReadOptions
-from boun_ti.text.ragged import row_of_each
 from boun_ti.text.tokens import AFTER_BREAK, CAPITAL
 
 # Articles are hidden up to this many tokens, or this share of those that have links.

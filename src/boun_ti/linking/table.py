@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from boun_ti.columns import Columns, columns_of
+from boun_ti.columns.ragged import offsets_of, row_of_each, take_spans
+from boun_ti.columns.tables import Columns, columns_of
 from boun_ti.linking.links import Links
-from boun_ti.text.ragged import offsets_of, row_of_each, take_spans
 from boun_ti.text.strings import Strings
 
 POSTS_A_STEP = 100_000

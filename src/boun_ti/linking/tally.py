@@ -7,11 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from boun_ti.caching import cached
-from boun_ti.corpus.postsets import PostSets
-from boun_ti.linking.links import Links
-from boun_ti.linking.model import Floats, Integers
-from boun_ti.linking.shapes import Form
-from boun_ti.text.ragged import (
+from boun_ti.columns.ragged import (
     Offsets,
     lengths_of,
     offsets_of,
@@ -21,7 +17,11 @@ from boun_ti.text.ragged import (
     row_of_each,
     run_offsets,
 )
-from boun_ti.text.sparse import SparseRows
+from boun_ti.columns.sparse import SparseRows
+from boun_ti.corpus.postsets import PostSets
+from boun_ti.linking.links import Links
+from boun_ti.linking.mentions.shapes import Form
+from boun_ti.linking.model.forests import Floats, Integers
 
 # A set's terms are those of this many of its voices.
 VOICES_READ = 1500

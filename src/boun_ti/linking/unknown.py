@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.linking.mentions import FIRST_BYTE_OF_UNITS, Mentions
-from boun_ti.linking.model import Floats, Integers
-from boun_ti.linking.shapes import Form, Setting, forms_of, has_any
+from boun_ti.linking.mentions.finding import FIRST_BYTE_OF_UNITS, Mentions
+from boun_ti.linking.mentions.shapes import Form, Setting, forms_of, has_any
+from boun_ti.linking.model.forests import Floats, Integers
 
 LEAST_CONFIDENCE = 0.5
 # A last word stands for the full name that at least this share of its voices spell out.

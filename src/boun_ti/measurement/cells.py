@@ -9,9 +9,9 @@ import polars as pl
 from boun_ti.errors import InputError
 from boun_ti.files import open_bytes
 from boun_ti.posts.account import Account
+from boun_ti.posts.context import ReadContext
 from boun_ti.posts.formats.streams import read_stream
 from boun_ti.posts.options import ReadOptions
-from boun_ti.posts.origin import Origin
 from boun_ti.posts.platforms.names import named
 from boun_ti.posts.table import FAULT, filled
 
@@ -30,22 +30,22 @@ WHOLE_NUMBER = re.compile(r"(\d{1,9})(?:[.,]0*)?")
 def read_cells(path: Path, headings: tuple[str, ...], needed: tuple[str, ...], expected: str) -> pl.DataFrame:
     """Return the rows of every sheet as text, under plain headings. `needed` has the names of one column."""
     # A title that is not in UTF-8 is damaged, but alike in each sheet that one spreadsheet saved.
-    origin = Origin(str(path), ReadOptions(encoding="utf-8"), Account(), headings=headings)
+    context = ReadContext(str(path), ReadOptions(encoding="utf-8"), Account(), headings=headings)
     frames: list[pl.DataFrame] = []
     with open_bytes(path) as stream:
-        for table in read_stream(stream, origin):
+        for table in read_stream(stream, context):
             names = list(dict.fromkeys([*named(table.names, needed), *table.names]))
             for frame in table.frames(names):
                 if FAULT in frame.columns and frame[FAULT].count():
-                    raise origin.error("has a row with more cells than its header. Quote a cell with a separator.")
+                    raise context.error("has a row with more cells than its header. Quote a cell with a separator.")
                 columns = {
                     plain_heading(name): filled(frame[name]) for name in reversed(frame.columns) if plain_heading(name)
                 }
                 frames.append(pl.DataFrame(dict(reversed(columns.items()))).drop(FAULT, strict=False))
                 if sum(map(len, frames)) > MAX_ROWS:
-                    raise origin.error(f"has over {MAX_ROWS:,} rows, too many for a file of labels.")
+                    raise context.error(f"has over {MAX_ROWS:,} rows, too many for a file of labels.")
     if not frames:
-        raise origin.error(f"is neither a file of `boun-ti serve` nor a table with {expected} columns.")
+        raise context.error(f"is neither a file of `boun-ti serve` nor a table with {expected} columns.")
     return pl.concat(frames, how="diagonal").select(pl.all().str.replace_all(r"\s+", " ").fill_null(""))
 
 

@@ -15,7 +15,7 @@ import numpy as np
 import polars as pl
 
 from boun_ti.errors import InputError
-from boun_ti.linking.model import Integers
+from boun_ti.linking.model.forests import Integers
 from boun_ti.measurement.estimates import FEWEST_LABELS, Estimator, Interval, Share, difference
 from boun_ti.measurement.samples.agreement import krippendorff_alpha
 from boun_ti.measurement.samples.gaps import check_gaps

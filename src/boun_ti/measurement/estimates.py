@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from boun_ti.linking.model import Integers
+from boun_ti.linking.model.forests import Integers
 from boun_ti.measurement.samples.population import MATCHED, STRATA
 from boun_ti.topics.themes.related import Chances
 

@@ -10,9 +10,9 @@ import xxhash
 from numpy.typing import NDArray
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
+from boun_ti.columns.ragged import Offsets
 from boun_ti.errors import InputError
 from boun_ti.text.jit import inlined, read_only
-from boun_ti.text.ragged import Offsets
 from boun_ti.text.standalone import standalone_kernel
 from boun_ti.text.strings import Strings
 from boun_ti.writing import cache_folder, replacing

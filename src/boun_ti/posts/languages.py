@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 import polars as pl
 
-from boun_ti.cluster import Workers
+from boun_ti.jobs import Workers
 from boun_ti.text.languages import SAME_LANGUAGE
 from boun_ti.text.strings import Strings
 from boun_ti.threads import thread_count

@@ -14,10 +14,10 @@ import polars as pl
 from boun_ti.errors import InputError
 from boun_ti.files import PathLike, list_files, open_bytes, unpacked
 from boun_ti.posts.account import Account
+from boun_ti.posts.context import ReadContext
 from boun_ti.posts.formats.folders import files_with_posts
 from boun_ti.posts.formats.frames import read_items, read_pandas, read_polars
 from boun_ti.posts.formats.streams import read_stream
-from boun_ti.posts.origin import Origin
 from boun_ti.posts.table import Table
 
 STANDARD_INPUT = Path("-")
@@ -59,21 +59,21 @@ def open_posts(file: Path) -> BinaryIO:
     return open_bytes(file)
 
 
-def read_in_memory(source: Any, origin: Origin) -> Iterator[Table]:
+def read_in_memory(source: Any, context: ReadContext) -> Iterator[Table]:
     pandas = sys.modules.get("pandas")
     if isinstance(source, pl.DataFrame | pl.LazyFrame):
-        return read_polars(source, origin)
+        return read_polars(source, context)
     if pandas and isinstance(source, pandas.DataFrame):
-        return read_pandas(source, origin)
+        return read_pandas(source, context)
     if pandas and isinstance(source, pandas.Series) and dict not in map(type, source.head()):
-        return read_pandas(source.to_frame("text"), origin)
+        return read_pandas(source.to_frame("text"), context)
     if isinstance(source, io.IOBase):
-        return read_stream(unpacked(io.BufferedReader(_Opened(source)), origin.name), origin)
+        return read_stream(unpacked(io.BufferedReader(_Opened(source)), context.name), context)
     if isinstance(source, Mapping | bytes) or not isinstance(source, Iterable):
         kind = type(source).__name__
         raise InputError(f"Posts come as a path, a table, or an iterable of strings or dicts, not as {kind}.")
     check_not_files(source)
-    return read_items(source, origin)
+    return read_items(source, context)
 
 
 def check_not_files(source: Any) -> None:

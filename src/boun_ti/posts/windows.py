@@ -6,12 +6,12 @@ from datetime import datetime, timedelta
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.columns import run_starts
+from boun_ti.columns.ragged import offsets_of
+from boun_ti.columns.tables import run_starts
 from boun_ti.errors import InputError
 from boun_ti.posts.batch import NO_TIME
 from boun_ti.posts.options import DAY, EPOCH, MONTH, ReadOptions
 from boun_ti.posts.times.zones import Times, to_local, to_utc
-from boun_ti.text.ragged import offsets_of
 
 MAX_WINDOWS = 1_000_000
 _FIRST_MONDAY = 4 * DAY

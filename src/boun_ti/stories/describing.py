@@ -8,14 +8,14 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from boun_ti.linking.model import Integers
+from boun_ti.columns.ragged import Offsets, offsets_of, row_maxima, row_of_each, take_rows
+from boun_ti.columns.sparse import SparseRows
+from boun_ti.linking.model.forests import Integers
 from boun_ti.posts.batch import NO_TIME
 from boun_ti.stories.grouping.groups import Groups
 from boun_ti.stories.grouping.spaces import steps
 from boun_ti.stories.grouping.weighing import idf_of
 from boun_ti.text.languages import spell
-from boun_ti.text.ragged import Offsets, offsets_of, row_maxima, row_of_each, take_rows
-from boun_ti.text.sparse import SparseRows
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokens import HASHTAG
 from boun_ti.topics.cells import place_in

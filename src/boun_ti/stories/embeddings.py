@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.cluster import Workers
 from boun_ti.errors import DownloadError, InputError, needs_extra
 from boun_ti.files import PathLike
+from boun_ti.jobs import Workers
 
 Encode = Callable[[list[str]], NDArray[np.float32]]
 

@@ -6,18 +6,18 @@ from typing import Any
 
 import numpy as np
 
+from boun_ti.columns.ragged import row_sums
 from boun_ti.corpus.background import background_for
 from boun_ti.corpus.windowed import WindowedPosts
 from boun_ti.index.reader import StoredIndex
 from boun_ti.linking.links import Links
-from boun_ti.linking.model import Integers
+from boun_ti.linking.model.forests import Integers
 from boun_ti.stories.embeddings import Encode, encoder_for
 from boun_ti.stories.found import FoundStories
 from boun_ti.stories.grouping.groups import Groups
 from boun_ti.stories.grouping.messages import Messages, Terms
 from boun_ti.stories.grouping.stages import fitted_stories, group_messages, meanings_of
 from boun_ti.stories.options import StoryOptions
-from boun_ti.text.ragged import row_sums
 from boun_ti.topics.themes.titles import corrected_links
 from boun_ti.topics.windows import read_windows
 

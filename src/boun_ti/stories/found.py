@@ -8,12 +8,13 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
+from boun_ti.columns.ragged import offsets_of
 from boun_ti.corpus.corpus import Corpus
 from boun_ti.corpus.postsets import PostSets
 from boun_ti.corpus.windowed import WindowedPosts, moments
 from boun_ti.errors import InputError
 from boun_ti.linking.links import Links
-from boun_ti.linking.model import Integers
+from boun_ti.linking.model.forests import Integers
 from boun_ti.linking.tally import Tally, counts_of
 from boun_ti.posts.batch import NO_TIME
 from boun_ti.posts.windows import Windows
@@ -21,7 +22,6 @@ from boun_ti.stories import describing
 from boun_ti.stories.grouping.groups import Groups
 from boun_ti.stories.options import StoryOptions
 from boun_ti.text.display import as_typed
-from boun_ti.text.ragged import offsets_of
 from boun_ti.topics.articles import describe_articles
 from boun_ti.topics.cells import place_in
 from boun_ti.topics.links import unknown_names

@@ -15,7 +15,7 @@ from boun_ti.corpus.postsets import distinct_posts
 from boun_ti.corpus.windowed import REPEAT, WindowedPosts, moments
 from boun_ti.errors import InputError
 from boun_ti.index.reader import StoredIndex
-from boun_ti.linking.model import Integers
+from boun_ti.linking.model.forests import Integers
 from boun_ti.posts.batch import PostBatch
 from boun_ti.posts.follow.follower import follow_posts
 from boun_ti.posts.follow.open_windows import ClosedWindow

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.text.ragged import Offsets
+from boun_ti.columns.ragged import Offsets
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.text.ragged import Offsets, lengths_of, offsets_of, row_sums, take_rows, take_spans
+from boun_ti.columns.ragged import Offsets, lengths_of, offsets_of, row_sums, take_rows, take_spans
 
 if TYPE_CHECKING:
     import polars as pl

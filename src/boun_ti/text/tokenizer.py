@@ -6,10 +6,10 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from boun_ti.columns.ragged import lengths_of
 from boun_ti.text.characters import CODE_POINTS, MOST_GROWTH, PAGE_SHIFT, characters_of, entities
 from boun_ti.text.jit import read_only
 from boun_ti.text.languages import CHINESE, Language
-from boun_ti.text.ragged import lengths_of
 from boun_ti.text.scanner import CLOSED_TOPICS, NO_TOPICS, PAIRED, WHOLE_TOPICS, pair_up, scan
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokens import STOP, Tokens

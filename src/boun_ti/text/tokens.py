@@ -8,18 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.text.ragged import Offsets, take_rows
+from boun_ti import _core
+from boun_ti.columns.ragged import Offsets, take_rows
 from boun_ti.text.strings import Strings
 from boun_ti.text.vocabulary import Vocabulary
 
-STOP = 1
-MENTION = 2
-HASHTAG = 4
-CAPITAL = 8  # the token began with a capital letter
-AFTER_BREAK = 16  # punctuation, a line break or a link comes just before the token
-UPPER = 32  # and has a second capital, as WHO and U.S. do
-# The last two bits tell of a sign that changes what a word means: $CAT, C# and C++.
-SIGN, CASHTAG, SHARP, PLUSES = 192, 64, 128, 192
+# cpp/text/token_flags.hpp says what each means.
+STOP, MENTION, HASHTAG, CAPITAL, AFTER_BREAK, UPPER, SIGN, CASHTAG, SHARP, PLUSES = _core.TOKEN_FLAGS
 UNCOUNTED = STOP | MENTION
 _REPOST = Strings.of(["rt"])
 

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from boun_ti.text.ragged import Offsets, offsets_of
+from boun_ti.columns.ragged import Offsets, offsets_of
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from boun_ti.columns.ragged import row_of_each
 from boun_ti.errors import InputError
 from boun_ti.text.languages import Language
-from boun_ti.text.ragged import row_of_each
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokens import Tokens
 
@@ -64,16 +64,16 @@ class Exclusion:
             starts = np.arange(len(tokens.ids) - len(words) + 1)
             starts = starts[owners[starts] == owners[starts + len(words) - 1]]
             for step, word in enumerate(words):
-                forms = self._forms(word)
-                is_form = np.array([spelling in forms for spelling in spellings], np.bool_)
-                starts = starts[is_form[tokens.ids[starts + step]]]
+                inflections = self._inflections(word)
+                is_inflection = np.array([spelling in inflections for spelling in spellings], np.bool_)
+                starts = starts[is_inflection[tokens.ids[starts + step]]]
                 # AIDS and CBS are no plurals, though NGOs is.
                 found = zip(tokens.ids[starts + step].tolist(), owners[starts].tolist(), strict=True)
                 starts = starts[[terms[term] == word or terms[term].upper() not in texts[row] for term, row in found]]
             excluded[owners[starts]] = True
         return excluded
 
-    def _forms(self, word: str) -> set[str]:
+    def _inflections(self, word: str) -> set[str]:
         if self._language.code != "en":
             return set(self._language.stem([word]))
         return {word} | {re.sub(ending, plural, word, count=1) for ending, plural in _ENGLISH_PLURALS} - _SINGULARS

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from boun_ti.columns import chosen, places_in_runs, run_starts, stacked
+from boun_ti.columns.ragged import row_of_each
+from boun_ti.columns.tables import chosen, places_in_runs, run_starts, stacked
 from boun_ti.corpus.postsets import in_batches
 from boun_ti.corpus.windowed import WindowedPosts
 from boun_ti.errors import InputError
@@ -16,7 +17,6 @@ from boun_ti.linking.links import Links
 from boun_ti.linking.table import link_columns, locate
 from boun_ti.linking.tally import Tally, counts_of
 from boun_ti.posts.account import Account
-from boun_ti.text.ragged import row_of_each
 from boun_ti.threads import threads_for
 from boun_ti.topics.articles import article_fields
 from boun_ti.topics.options import LinkOptions

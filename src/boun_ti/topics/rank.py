@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from boun_ti.columns import Columns, chosen, columns_of, places_in_runs, stacked
+from boun_ti.columns.ragged import row_of_each
+from boun_ti.columns.tables import Columns, chosen, columns_of, places_in_runs, stacked
 from boun_ti.corpus.corpus import Corpus, PostNumbers
 from boun_ti.corpus.postsets import PostSets, in_batches
 from boun_ti.index.reader import StoredIndex
 from boun_ti.linking.links import Links
 from boun_ti.linking.tally import Tally
 from boun_ti.progress import progress
-from boun_ti.text.ragged import row_of_each
 from boun_ti.threads import threads_for
 from boun_ti.topics.cells import place_in
 from boun_ti.topics.cosine.search import rank_by_cosine

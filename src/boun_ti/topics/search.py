@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 
 from boun_ti.errors import InputError
-from boun_ti.index.columns import Rows
-from boun_ti.index.lexicon import REDIRECT, SHORT_TITLE, TITLE
+from boun_ti.index.lexicon.phrases import REDIRECT, SHORT_TITLE, TITLE
 from boun_ti.index.reader import StoredIndex
+from boun_ti.index.storage.columns import Rows
 from boun_ti.text.counting import count_terms
 from boun_ti.text.languages import Language
 from boun_ti.text.strings import Strings

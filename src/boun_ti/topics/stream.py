@@ -11,8 +11,8 @@ import numpy as np
 from boun_ti.corpus.corpus import Corpus, Piece
 from boun_ti.corpus.windowed import WindowedPosts
 from boun_ti.errors import InputError, StoreError
-from boun_ti.index.arrays import COPY_SECONDS
 from boun_ti.index.reader import StoredIndex
+from boun_ti.index.storage.arrays import COPY_SECONDS
 from boun_ti.posts.follow.follower import follow_posts
 from boun_ti.posts.follow.options import Following
 from boun_ti.posts.follow.state import StreamState

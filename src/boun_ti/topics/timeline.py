@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from boun_ti.columns import places_in_runs
+from boun_ti.columns.tables import places_in_runs
 from boun_ti.corpus.corpus import Corpus
 from boun_ti.corpus.postsets import in_batches
 from boun_ti.corpus.windowed import WindowedPosts

@@ -16,9 +16,16 @@ import numpy as np
 
 from boun_ti.errors import DownloadError, InputError
 from boun_ti.wikipedia.client import CONTACT_VARIABLE, Client, TryAgain, contact, retry_after
-from boun_ti.wikipedia.history import REVERT_RADIUS, Change, Revision, Span, bounding_revisions, change_between
-from boun_ti.wikipedia.pageview_files import is_wikimedia, project_of, recordings_of_reply
-from boun_ti.wikipedia.pageviews import DAY, Recording
+from boun_ti.wikipedia.history.revisions import (
+    REVERT_RADIUS,
+    Change,
+    Revision,
+    Span,
+    bounding_revisions,
+    change_between,
+)
+from boun_ti.wikipedia.pageviews.files import is_wikimedia, project_of, recordings_of_reply
+from boun_ti.wikipedia.pageviews.recordings import DAY, Recording
 from boun_ti.wikipedia.site import Site
 from boun_ti.writing import replacing
 

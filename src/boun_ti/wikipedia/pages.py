@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.text.ragged import Offsets
+from boun_ti.columns.ragged import Offsets
 from boun_ti.text.strings import Strings
 
 NO_ADDRESS = -1  # the page id of a page from another site than the rest

@@ -9,9 +9,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from boun_ti.columns.ragged import Offsets, offsets_of, places_in_rows, row_maxima, row_of_each, spans_of
 from boun_ti.index.names.source import Source
 from boun_ti.index.names.table import Keys, Kind
-from boun_ti.text.ragged import Offsets, offsets_of, places_in_rows, row_maxima, row_of_each, spans_of
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokens import AFTER_BREAK, CAPITAL, STOP, Tokens
 from boun_ti.text.vocabulary import hash_strings

@@ -7,10 +7,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from boun_ti.errors import StoreError
-from boun_ti.index.checksums import CheckedFiles, checksum_of, file_names
-from boun_ti.index.manifest import Manifest
 from boun_ti.index.names.source import Source
 from boun_ti.index.names.table import NAMES, Names
+from boun_ti.index.storage.checksums import CheckedFiles, checksum_of, file_names
+from boun_ti.index.storage.manifest import Manifest
 from boun_ti.progress import log
 from boun_ti.writing import cache_folder
 

@@ -8,11 +8,11 @@ import polars as pl
 from numpy.typing import NDArray
 
 from boun_ti import _core
-from boun_ti.cluster import Workers
+from boun_ti.columns.ragged import offsets_of, places_in_rows, row_maxima, row_of_each, row_sums
 from boun_ti.index.names.aliases import Headings
 from boun_ti.index.names.source import FIRST_YEAR, LAST_YEAR, Source
 from boun_ti.index.names.table import USUAL_TOKENS, Facts, NameKeys, tokens_of
-from boun_ti.text.ragged import offsets_of, places_in_rows, row_maxima, row_of_each, row_sums
+from boun_ti.jobs import Workers
 from boun_ti.text.tokens import AFTER_BREAK, CAPITAL, STOP
 
 Integers = NDArray[np.int64]

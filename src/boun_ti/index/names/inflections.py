@@ -6,12 +6,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from boun_ti.index.lexicon import REDIRECT, TITLE
+from boun_ti.columns.ragged import row_of_each
+from boun_ti.index.lexicon.phrases import REDIRECT, TITLE
 from boun_ti.index.names.aliases import Aliases
 from boun_ti.index.names.source import Source
 from boun_ti.index.names.table import Kind, final_stems
 from boun_ti.text.languages import Language
-from boun_ti.text.ragged import row_of_each
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokens import Tokens
 from boun_ti.text.vocabulary import Vocabulary
@@ -22,18 +22,18 @@ COMMON_TERMS = 1 << 16
 SHORTEST_ROOT, TITLE_ENDING, OTHER_ENDING = 4, 1, 3
 
 
-def find_forms(source: Source) -> NDArray[np.uint32]:
+def find_inflections(source: Source) -> NDArray[np.uint32]:
     """Return two rows, with the commonest and the shortest form of the word that each common term is a form of."""
     common = Vocabulary()
     common.add(source.vocabulary.strings.take(np.arange(min(len(source.vocabulary), COMMON_TERMS))))
     words = np.arange(source.stop_words, len(common))
     keys = (_singulars if source.language.code == "en" else _stems)(common, words, source.language)
-    forms = np.tile(np.arange(len(common), dtype=np.uint32), (2, 1))
+    inflections = np.tile(np.arange(len(common), dtype=np.uint32), (2, 1))
     by_length = np.argsort(np.diff(common.strings.offsets)[words], kind="stable")
     for row, order in enumerate((np.arange(len(words)), by_length)):
         _, firsts, places = np.unique(keys[order], return_index=True, return_inverse=True)
-        forms[row, words[order]] = words[order][firsts][places]
-    return forms
+        inflections[row, words[order]] = words[order][firsts][places]
+    return inflections
 
 
 def inflected_aliases(source: Source) -> Iterator[Aliases]:
@@ -49,11 +49,11 @@ def inflected_aliases(source: Source) -> Iterator[Aliases]:
     )
     senses = source.lexicon.senses(phrases[phrases >= 0])
     named = words[np.flatnonzero(phrases >= 0)[row_of_each(senses.offsets)]].with_columns(article=senses.articles)
-    for kind, forms, titles in (
+    for kind, inflections, titles in (
         (Kind.STEM, words, named.filter(senses.kinds & (TITLE | REDIRECT) > 0)),
         (Kind.ROOT, _roots(words, OTHER_ENDING), _roots(named.filter(senses.kinds & TITLE > 0), TITLE_ENDING)),
     ):
-        pairs = forms.join(titles, "key").filter(pl.col("term") != pl.col("term_right"))
+        pairs = inflections.join(titles, "key").filter(pl.col("term") != pl.col("term_right"))
         articles = pairs["article"].to_numpy().astype(np.int64)
         yield Aliases(source.hashes[pairs["term"].to_numpy()], np.arange(len(pairs) + 1), articles, kind)
 

@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.index.arrays import load_array
-from boun_ti.index.lexicon import Lexicon, longest_name
-from boun_ti.index.links import Links
+from boun_ti.index.fulltext.passages import Passages
+from boun_ti.index.lexicon.phrases import Lexicon, longest_name
+from boun_ti.index.lexicon.terms import StoredTerms
+from boun_ti.index.lexicon.titles import Titles
+from boun_ti.index.links.graph import Links
 from boun_ti.index.names.table import Keys, stem_hashes
-from boun_ti.index.passages import Passages
-from boun_ti.index.terms import StoredTerms
-from boun_ti.index.titles import Titles
+from boun_ti.index.storage.arrays import load_array
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokenizer import words_of
 from boun_ti.text.vocabulary import hash_strings

@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boun_ti import _core
-from boun_ti.index import lexicon
-from boun_ti.index.arrays import Scalar, array_path, damaged, load_array
-from boun_ti.index.columns import Rows, checked_ids, checked_positions, load_offsets
+from boun_ti.columns.ragged import Offsets
+from boun_ti.index.lexicon import phrases as lexicon
+from boun_ti.index.storage.arrays import Scalar, array_path, damaged, load_array
+from boun_ti.index.storage.columns import Rows, checked_ids, checked_positions, load_offsets
 from boun_ti.text.languages import Language
-from boun_ti.text.ragged import Offsets
 from boun_ti.text.strings import Strings
 from boun_ti.text.vocabulary import Vocabulary, hash_strings
 
@@ -110,10 +110,10 @@ class Names:
         self._senses = self._load("senses", np.uint32)
         self._phrases, self._terms = self._load("phrases", np.float16), self._load("terms", np.float16)
         self._articles = self._load("articles", np.float16)
-        forms = self._load("forms", np.uint32)
-        checked_ids(array_path(folder, f"{NAMES}.forms"), forms.ravel(), forms.shape[-1])
+        inflections = self._load("forms", np.uint32)
+        checked_ids(array_path(folder, f"{NAMES}.forms"), inflections.ravel(), inflections.shape[-1])
         # For each of the commonest terms, the commonest and the shortest form of the same word.
-        self.heads, self.singulars = forms
+        self.heads, self.singulars = inflections
 
     @cached_property
     def latest_year(self) -> float:

@@ -11,12 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boun_ti import _core
-from boun_ti.cluster import Workers
-from boun_ti.index.arrays import ArrayAppender, load_array, save_array
-from boun_ti.index.columns import OffsetsAppender
+from boun_ti.columns.ragged import offsets_of, places_in_rows, row_maxima, row_of_each, row_sums, take_rows
 from boun_ti.index.names.aliases import Aliases, Headings, initials, lead_aliases, signed_aliases, title_aliases
 from boun_ti.index.names.facts import OPENING_TOKENS, Uses, count_uses, opening_facts
-from boun_ti.index.names.inflections import find_forms, inflected_aliases
+from boun_ti.index.names.inflections import find_inflections, inflected_aliases
 from boun_ti.index.names.source import Source
 from boun_ti.index.names.table import (
     ARTICLE_FACTS,
@@ -33,9 +31,11 @@ from boun_ti.index.names.table import (
     phrase_keys,
     tokens_of,
 )
-from boun_ti.index.sorting import starts_of_runs
+from boun_ti.index.storage.arrays import ArrayAppender, load_array, save_array
+from boun_ti.index.storage.columns import OffsetsAppender
+from boun_ti.index.storage.sorting import starts_of_runs
+from boun_ti.jobs import Workers
 from boun_ti.progress import progress
-from boun_ti.text.ragged import offsets_of, places_in_rows, row_maxima, row_of_each, row_sums, take_rows
 
 ARTICLES_A_STEP, PHRASES_A_STEP, SENSES_A_RANGE = 1 << 14, 1 << 18, 1 << 19
 # A name keeps its best-known senses. The posts bring back another by using a longer name of it.
@@ -73,7 +73,7 @@ def write_names(source: Source, folder: Path, scratch: Path, threads: int | None
         _write_senses(folder, workers.map(merge, ranges), uses)
     for name, array in ("marks", marks), ("articles", articles), ("terms", _table(terms, TERM_FACTS)):
         save_array(folder, f"{NAMES}.{name}", array)
-    save_array(folder, f"{NAMES}.forms", find_forms(source))
+    save_array(folder, f"{NAMES}.forms", find_inflections(source))
 
 
 def _gather(source: Source, facts: NDArray[np.float16], workers: Workers) -> Iterator[tuple[Run, Keys, Keys]]:

@@ -4,13 +4,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from boun_ti.caching import cached
+from boun_ti.columns.ragged import lengths_of, offsets_of
+from boun_ti.columns.sparse import SparseRows
 from boun_ti.index.reader import StoredIndex
 from boun_ti.linking.candidates import Candidates
-from boun_ti.linking.model import Floats, Integers, Signals, falling, rising
+from boun_ti.linking.mentions.shapes import NO_WORD
+from boun_ti.linking.model.forests import Floats, Integers, Signals, falling, rising
 from boun_ti.linking.pool import Pool, profiles_of
-from boun_ti.linking.shapes import NO_WORD
-from boun_ti.text.ragged import lengths_of, offsets_of
-from boun_ti.text.sparse import SparseRows
 from boun_ti.text.tokens import STOP
 
 SURE_ARTICLES = 40

@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from boun_ti.caching import cached
+from boun_ti.columns.ragged import row_maxima, row_sums
 from boun_ti.index.names.table import Facts
-from boun_ti.linking.model import Floats, Signals, falling, rising, signal
+from boun_ti.linking.mentions.shapes import NO_WORD, Case, Form, Setting, Trait, cases_of, cuts_of, forms_of, has_any
+from boun_ti.linking.model.forests import Floats, Signals, falling, rising, signal
 from boun_ti.linking.pool import Pool
-from boun_ti.linking.shapes import NO_WORD, Case, Form, Setting, Trait, cases_of, cuts_of, forms_of, has_any
-from boun_ti.text.ragged import row_maxima, row_sums
 
 # A share of few posts is taken as if these many more had been read, and had not had the name.
 UNSEEN_VOICES = 200

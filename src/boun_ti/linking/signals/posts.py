@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from boun_ti.caching import cached
-from boun_ti.linking.mentions import Mentions
-from boun_ti.linking.model import Integers, Signals, signal
-from boun_ti.linking.shapes import Case, cases_of
+from boun_ti.columns.ragged import lengths_of, row_of_each, row_sums
+from boun_ti.linking.mentions.finding import Mentions
+from boun_ti.linking.mentions.shapes import Case, cases_of
+from boun_ti.linking.model.forests import Integers, Signals, signal
 from boun_ti.linking.signals.names import NameSignals
-from boun_ti.text.ragged import lengths_of, row_of_each, row_sums
 
 
 class PostSignals(Signals):

@@ -4,12 +4,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from boun_ti.caching import cached
+from boun_ti.columns.ragged import lengths_of
 from boun_ti.index.names.table import FEWEST_LINKS, NAMING, Facts, Kind, links_per_use
 from boun_ti.linking.candidates import Candidates
-from boun_ti.linking.model import Floats, Signals, falling, rising, signal
+from boun_ti.linking.model.forests import Floats, Signals, falling, rising, signal
 from boun_ti.linking.pool import Pool
 from boun_ti.linking.signals.names import NameSignals
-from boun_ti.text.ragged import lengths_of
 
 
 class ArticleSignals(Signals):

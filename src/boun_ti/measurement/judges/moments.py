@@ -3,7 +3,7 @@
 import polars as pl
 
 from boun_ti.posts.options import DATE_ORDERS, SECOND
-from boun_ti.posts.times.spellings import read_times
+from boun_ti.posts.times.parsing import read_times
 
 _OFFSET = r"(:\d\d(?:\.\d+)?) ?(?:Z|UTC|[+-]\d\d:?(?:\d\d)?)$"
 

@@ -5,7 +5,7 @@ import polars as pl
 import xxhash
 
 from boun_ti.errors import InputError
-from boun_ti.linking.model import Integers
+from boun_ti.linking.model.forests import Integers
 from boun_ti.measurement.options import SampleOptions
 from boun_ti.measurement.samples.keys import Draw, seal
 from boun_ti.measurement.samples.population import Population

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from boun_ti.errors import InputError
-from boun_ti.linking.model import Integers
+from boun_ti.linking.model.forests import Integers
 
 # Standard deviations. Chance goes this far less than once in a million times.
 PLAIN_SIGN, FEWEST_ON_A_SIDE = 5, 15

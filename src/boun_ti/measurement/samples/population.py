@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boun_ti.corpus.windowed import WindowedPosts
-from boun_ti.linking.model import Integers
+from boun_ti.linking.model.forests import Integers
 from boun_ti.linking.table import POSTS_A_STEP
 from boun_ti.text.vocabulary import hash_strings
 from boun_ti.topics.themes.matching import Matches

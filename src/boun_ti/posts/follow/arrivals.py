@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from boun_ti.posts.ahead import Ahead
+from boun_ti.posts.context import ReadContext
 from boun_ti.posts.follow.ledger import Reading
 from boun_ti.posts.follow.listing import Listing, is_pipe
 from boun_ti.posts.follow.options import Following
@@ -18,7 +18,7 @@ from boun_ti.posts.follow.state import StreamState
 from boun_ti.posts.follow.watching import HEAD_BYTES, WatchedFiles, is_read_whole
 from boun_ti.posts.formats.streams import read_stream
 from boun_ti.posts.options import ReadOptions
-from boun_ti.posts.origin import Origin
+from boun_ti.posts.prefetching import Prefetcher
 from boun_ti.posts.reader import timed_records
 from boun_ti.posts.sources import name_of, open_posts, paths_of, read_in_memory
 
@@ -46,8 +46,8 @@ def has_an_end(source: Any) -> bool:
 def arrivals(source: Any, options: ReadOptions, state: StreamState, following: Following) -> Generator[Arrival]:
     """End with the input, or once `following.stop` is set."""
     if (paths := paths_of(source)) is None:
-        origin = Origin("The input", options, state.account, live=not isinstance(source, Sized))
-        yield from _of_pipe(timed_records(read_in_memory(source, origin), origin), state, following)
+        context = ReadContext("The input", options, state.account, live=not isinstance(source, Sized))
+        yield from _of_pipe(timed_records(read_in_memory(source, context), context), state, following)
         return
     runs = [(are_pipes, list(run)) for are_pipes, run in groupby(dict.fromkeys(paths), is_pipe)]
     for number, (are_pipes, run) in enumerate(runs, 1):
@@ -56,8 +56,8 @@ def arrivals(source: Any, options: ReadOptions, state: StreamState, following: F
             with closing(WatchedFiles(Listing(run, state), options, state)) as files:
                 yield from _of_files(files, is_whole, state, following)
         for pipe in run if are_pipes else ():
-            origin = Origin(name_of(pipe), options, state.account, live=True)
-            yield from _of_pipe(_read_pipe(pipe, origin), state, following)
+            context = ReadContext(name_of(pipe), options, state.account, live=True)
+            yield from _of_pipe(_read_pipe(pipe, context), state, following)
 
 
 def _of_files(files: WatchedFiles, is_whole: bool, state: StreamState, following: Following) -> Iterator[Arrival]:
@@ -81,15 +81,15 @@ def _of_files(files: WatchedFiles, is_whole: bool, state: StreamState, following
         yield from (Arrival(records, is_backlog=True) for records in files.finish(is_whole or following.finish))
 
 
-def _read_pipe(pipe: Path, origin: Origin) -> Iterator[pl.DataFrame]:
+def _read_pipe(pipe: Path, context: ReadContext) -> Iterator[pl.DataFrame]:
     with open_posts(pipe.expanduser()) as stream:
-        yield from timed_records(read_stream(stream, origin), origin)
+        yield from timed_records(read_stream(stream, context), context)
 
 
 def _of_pipe(frames: Iterator[pl.DataFrame], state: StreamState, following: Following) -> Iterator[Arrival]:
     reading = Reading(state, "-") if state.path else None
     last_arrival, deadline = time.monotonic(), None
-    with Ahead(frames, _FRAMES_AHEAD) as ready:
+    with Prefetcher(frames, _FRAMES_AHEAD) as ready:
         # What was sent before the stop belongs to the open windows, and cannot be read again.
         while deadline is None or time.monotonic() < deadline:
             try:

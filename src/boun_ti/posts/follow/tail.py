@@ -13,8 +13,8 @@ from typing import Any, BinaryIO
 import msgspec
 import polars as pl
 
+from boun_ti.posts.context import ReadContext
 from boun_ti.posts.formats.streams import read_stream
-from boun_ti.posts.origin import Origin
 from boun_ti.posts.reader import timed_records
 
 _COMPARED_BYTES = 1 << 12
@@ -32,8 +32,8 @@ class Tail(io.RawIOBase):
     The file stays open, and so is followed wherever it is moved.
     """
 
-    def __init__(self, file: BinaryIO, origin: Origin) -> None:
-        self.file, self.origin = file, origin
+    def __init__(self, file: BinaryIO, context: ReadContext) -> None:
+        self.file, self.context = file, context
         self.is_rewritten = False
         self._position = self._size = 0
         self._first_bytes = self._last_bytes = self._open_line = b""
@@ -127,7 +127,7 @@ class Tail(io.RawIOBase):
     def _parse(self) -> None:
         try:
             self._await_turn()
-            for records in timed_records(read_stream(io.BufferedReader(self), self.origin), self.origin):
+            for records in timed_records(read_stream(io.BufferedReader(self), self.context), self.context):
                 self._replies.put(records)
                 self._await_turn()
             self._replies.put(None)

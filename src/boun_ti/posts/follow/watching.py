@@ -13,6 +13,7 @@ import polars as pl
 
 from boun_ti.errors import InputError
 from boun_ti.files import compression_of, unpacked
+from boun_ti.posts.context import ReadContext
 from boun_ti.posts.follow.ledger import Reading
 from boun_ti.posts.follow.listing import Listing, Stamp
 from boun_ti.posts.follow.state import StreamState
@@ -20,7 +21,6 @@ from boun_ti.posts.follow.tail import Tail
 from boun_ti.posts.formats.folders import is_archive
 from boun_ti.posts.formats.streams import PARQUET_MAGIC, WORKBOOK_MAGIC
 from boun_ti.posts.options import ReadOptions
-from boun_ti.posts.origin import Origin
 from boun_ti.posts.reader import read_file
 from boun_ti.progress import log
 
@@ -116,19 +116,19 @@ class WatchedFiles:
             with file:
                 yield from self._read_whole(file, path, stamp)
         else:
-            tail = Tail(file, Origin(str(path), self._options, self._state.account, live=True))
+            tail = Tail(file, ReadContext(str(path), self._options, self._state.account, live=True))
             self._open[stamp.identity] = _OpenFile(tail, Reading(self._state, source), stamp)
             yield from self._read_on(self._open[stamp.identity])
 
     def _read_whole(self, file: BinaryIO, path: Path, stamp: Stamp) -> Records:
         """One that is cut off may still be being written. Read as live, it gives all the posts before the cut."""
         for live in False, True:
-            origin = Origin(str(path), self._options, self._state.account, live=live)
+            context = ReadContext(str(path), self._options, self._state.account, live=live)
             reading = Reading(self._state, str(path.absolute()))
             file.seek(0)
             try:
-                with unpacked(io.BufferedReader(io.FileIO(os.dup(file.fileno()))), origin.name) as stream:
-                    yield from map(reading.new_records, read_file(stream, path, origin))
+                with unpacked(io.BufferedReader(io.FileIO(os.dup(file.fileno()))), context.name) as stream:
+                    yield from map(reading.new_records, read_file(stream, path, context))
             except InputError as error:
                 self._faults.setdefault(stamp, error)
                 self._faulty.add(stamp)

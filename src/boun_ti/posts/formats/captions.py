@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 import polars as pl
 
+from boun_ti.posts.context import ReadContext
 from boun_ti.posts.formats.blocks import as_text
-from boun_ti.posts.origin import Origin
 from boun_ti.posts.table import Table
 
 CAPTIONS_START = re.compile(rb"WEBVTT(?:[ \t]|\r|\n)|\s*\d+\s*[\r\n]\d+:\d\d:\d\d[,.]\d+ *--> ")
@@ -14,8 +14,8 @@ _TIMING = re.compile(r"(?m)^(?:\d+\n)?(?:(\d{1,4}):)?(\d\d):(\d\d)[.,](\d{3})\d*
 _STYLE = re.compile(r"</?[\w.:]+(?: [^>]*)?>|\{\\[^}]*\}")
 
 
-def read_captions(blocks: Iterable[bytes], origin: Origin) -> Iterator[Table]:
-    content = "".join(as_text(block, origin).item() for block in blocks)
+def read_captions(blocks: Iterable[bytes], context: ReadContext) -> Iterator[Table]:
+    content = "".join(as_text(block, context).item() for block in blocks)
     (_, *parts), rolls = _TIMING.split(content), "><c>" in content
     times, texts, last_line = [], [], None
     for *timing, after in zip(*[iter(parts)] * 5, strict=True):

@@ -14,7 +14,7 @@ from typing import Any, BinaryIO, TypeVar
 from boun_ti.errors import InputError
 from boun_ti.files import HIDDEN, unpacked
 from boun_ti.posts.account import Account
-from boun_ti.posts.origin import Origin
+from boun_ti.posts.context import ReadContext
 from boun_ti.posts.platforms.makers import MAKERS
 from boun_ti.posts.platforms.names import is_usual_header, share
 from boun_ti.posts.table import SEPARATORS
@@ -59,7 +59,7 @@ def is_archive(head: bytes) -> bool:
 
 
 @contextmanager
-def members_of(file: Any, origin: Origin) -> Iterator[Members]:
+def members_of(file: Any, context: ReadContext) -> Iterator[Members]:
     """Give a way to open each file of a zip or tar archive, in order of name."""
     try:
         is_zip = file.peek(2).startswith(b"PK")
@@ -70,10 +70,10 @@ def members_of(file: Any, origin: Origin) -> Iterator[Members]:
             else:
                 openers = {one.name: partial(archive.extractfile, one) for one in archive if one.isfile()}
             names = (name for name in sorted(openers) if not any(map(HIDDEN.match, PurePosixPath(name).parts)))
-            paths = {PurePosixPath(origin.name, name.lstrip("/")): openers[name] for name in names}
+            paths = {PurePosixPath(context.name, name.lstrip("/")): openers[name] for name in names}
             yield {path: partial(_unpacked, opener, str(path)) for path, opener in paths.items()}
     except (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, NotImplementedError):
-        raise origin.error("is an archive that is damaged or cut off.") from None
+        raise context.error("is an archive that is damaged or cut off.") from None
 
 
 def _unpacked(open_member: Callable[[], Any], name: str) -> BinaryIO:

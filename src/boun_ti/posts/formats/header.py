@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from boun_ti.posts.origin import Origin, shown
+from boun_ti.posts.context import ReadContext, shown
 from boun_ti.posts.platforms.content import holds_no_words
 from boun_ti.posts.platforms.layout import likely_texts
 from boun_ti.posts.platforms.makers import makers_of
 from boun_ti.posts.platforms.names import USUAL_NAMES, named, plain, share, suggests_text, suggests_time
-from boun_ti.posts.times.spellings import holds_times
+from boun_ti.posts.times.parsing import holds_times
 from boun_ti.posts.times.zones import zone_in_title
 
 _MOST_ROWS_ABOVE = 100
@@ -32,16 +32,16 @@ class Header:
         return max(self.first_row - self.is_named, 0)
 
 
-def named_header(rows: Rows, origin: Origin, surely_table: bool) -> Header | None:
+def named_header(rows: Rows, context: ReadContext, surely_table: bool) -> Header | None:
     """Return the row that best names a text column. A line of plain text may look like one, but not fit those below."""
-    headers, filled, options = [], _filled(rows), origin.options
+    headers, filled, options = [], _filled(rows), context.options
     for above, place in enumerate(filled[:_MOST_ROWS_ABOVE]):
         names = [cell.strip().strip("\ufeff") for cell in rows[place]]
         short = [name for name in names if 0 < len(name) <= 64]
-        if not (texts := likely_texts(short, origin)):
+        if not (texts := likely_texts(short, context)):
             continue
         body = [rows[below] for below in filled[above + 1 :]]
-        shift, is_given = _has_row_names(names, body), options.text_column or origin.headings
+        shift, is_given = _has_row_names(names, body), options.text_column or context.headings
         # A name like "tweet" or "posts" may stand over ids or counts. "text" is taken at its word.
         doubted = [names.index(text) + shift for text in texts if not is_given and "text" not in plain(text)]
         if sum(holds_no_words([row[column] for row in body if column < len(row)]) for column in doubted) == len(texts):
@@ -73,7 +73,7 @@ def named_header(rows: Rows, origin: Origin, surely_table: bool) -> Header | Non
     return max(headers, key=lambda header: header.evidence, default=None)
 
 
-def unnamed_columns(rows: Rows, origin: Origin, surely_table: bool) -> Header | None:
+def unnamed_columns(rows: Rows, context: ReadContext, surely_table: bool) -> Header | None:
     """Take a first row of labels for the header, or else number the columns. Return None if there are not several."""
     filled = _filled(rows)
     width, count = Counter(len(rows[place]) for place in filled).most_common(1)[0] if filled else (0, 0)
@@ -91,20 +91,20 @@ def unnamed_columns(rows: Rows, origin: Origin, surely_table: bool) -> Header | 
         return None
     is_data = holds_times([first[column] for column in timed], 0) or any(_is_number(first[place]) for place in numeric)
     is_data = is_data or (not (timed or numeric) and any(len(cell.split()) > 3 for cell in first))
-    if not is_data and not (origin.options.text_column or "").isdigit():
+    if not is_data and not (context.options.text_column or "").isdigit():
         return Header(distinct_names(first), wide[0] + 1, filled.index(wide[0]))
     names = [str(column + 1) for column in range(width)]
     ids = [column for column in numeric if len(columns[column][0]) > 16]
-    if len(ids) == 1 and names[ids[0]] not in (origin.options.time_column, origin.options.by):
+    if len(ids) == 1 and names[ids[0]] not in (context.options.time_column, context.options.by):
         names[ids[0]] = "id"
     return Header(names, wide[0] + (bool(timed or numeric) and not is_data), filled.index(wide[0]), is_named=False)
 
 
-def single_column(rows: Rows, origin: Origin, surely_table: bool) -> Header | None:
+def single_column(rows: Rows, context: ReadContext, surely_table: bool) -> Header | None:
     """A first cell of one word, or one like "Post Text", is a header. Any other is a post."""
     if not surely_table or not (filled := _filled(rows)):
         return None
-    first, given = " ".join(rows[filled[0]]).strip(), origin.options.text_column
+    first, given = " ".join(rows[filled[0]]).strip(), context.options.text_column
     is_label = suggests_text(first) and (" " not in first or (first.istitle() and first.endswith(" Text")))
     if given != "1" and (given or is_label or first.replace("_", "").isalnum()):
         return Header([first], filled[0] + 1)
@@ -114,12 +114,14 @@ def single_column(rows: Rows, origin: Origin, surely_table: bool) -> Header | No
 FINDERS = (named_header, unnamed_columns, single_column)
 
 
-def read_title(title: str, header: Header, origin: Origin) -> str | None:
+def read_title(title: str, header: Header, context: ReadContext) -> str | None:
     """Return the zone that the lines above a table state. Nothing else of them is used."""
     if header.rows_above:
-        origin.note(f"has {header.rows_above} row{'s' * (header.rows_above > 1)} above its table, left out as a title.")
+        context.note(
+            f"has {header.rows_above} row{'s' * (header.rows_above > 1)} above its table, left out as a title."
+        )
     if zone := zone_in_title(title):
-        origin.note(f"has the zone {shown(zone)} above its table. It holds for times that state none.")
+        context.note(f"has the zone {shown(zone)} above its table. It holds for times that state none.")
     return zone
 
 

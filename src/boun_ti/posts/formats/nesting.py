@@ -7,8 +7,8 @@ from itertools import chain
 
 import polars as pl
 
+from boun_ti.posts.context import ReadContext, shown
 from boun_ti.posts.formats.objects import Objects, Wrapped, as_text
-from boun_ti.posts.origin import Origin, shown
 from boun_ti.posts.platforms.content import is_prose, text_columns
 from boun_ti.posts.platforms.makers import ANY_TABLE, MAKERS, PAGE, Record, makers_of
 from boun_ti.posts.platforms.mending import REFERENCES, objects_in, with_originals
@@ -27,8 +27,8 @@ _WHOLE = [mark.split("+") for maker in MAKERS if maker.is_whole for mark in make
 class PostFinder:
     """Makes a table of each batch of records. Their sample grows whenever a post has a key that none had before."""
 
-    def __init__(self, origin: Origin) -> None:
-        self._origin, options = origin, origin.options
+    def __init__(self, context: ReadContext) -> None:
+        self._context, options = context, context.options
         given = (options.text_column, options.time_column, options.group_column)
         self._given = [part.strip() for name in filter(None, given) for part in name.split("+")]
         # Each key that may hold posts, and whether it does so even in a record that has a text of its own.
@@ -60,7 +60,7 @@ class PostFinder:
             given = [path for path in self._given if any(self._cells(self._sample, path))]
             self._names = list(dict.fromkeys([*self._sample.paths(), *given, *_zones_of_page(sample)]))
             if max(len(self._names), len(self.keys)) > MAX_COLUMNS:
-                raise self._origin.error(f"has more than {MAX_COLUMNS:,} fields, which is the limit.")
+                raise self._context.error(f"has more than {MAX_COLUMNS:,} fields, which is the limit.")
         return Table(self._names, partial(self._cells, self._sample), partial(self._frames, posts), fixed=False)
 
     def _note_unread(self, sample: list[Record]) -> None:
@@ -70,7 +70,7 @@ class PostFinder:
             if key not in self._opened and key not in REFERENCES and (items := objects_in(value)):
                 names = [name for name in items[0] if isinstance(name, str)]
                 if named(names, TEXT_NAMES) and named(names, TIME_NAMES):
-                    self._origin.note(f"has more texts under {shown(key)}. They are left out: see --text-column.")
+                    self._context.note(f"has more texts under {shown(key)}. They are left out: see --text-column.")
 
     def _cells(self, sample: Objects, name: str) -> list[str]:
         return [(as_text(value) or "").strip() for value in sample.values(self._path(name, sample)) or ()]
@@ -112,7 +112,7 @@ class PostFinder:
 
     def _holders_of_text(self, sample: Objects) -> dict[str, bool]:
         """Return the keys on the way to the text, where no name that is known leads to it."""
-        given = self._origin.options.text_column
+        given = self._context.options.text_column
         names = list(sample.paths(0))
         is_plain = not given and any(str in map(type, sample.values(name) or ()) for name in named(names, TEXT_NAMES))
         names = names if is_plain else list(sample.paths())
@@ -120,7 +120,7 @@ class PostFinder:
             value = sample.records[0].get(name)
             if (type(value) is dict and "0" in value) or (type(value) is list and {*map(type, value)} == {str}):
                 advice = 'Save one object for each post, as pandas does with orient="records".'
-                raise self._origin.error(f"has a list or an object, not a text, in {name!r}. {advice}")
+                raise self._context.error(f"has a list or an object, not a text, in {name!r}. {advice}")
         if given:
             paths = [path for path in [self._path(self._given[0], sample)] if path in names]
         elif named(names, TEXT_NAMES) or any(maker.text for maker in makers_of(names)):
@@ -132,7 +132,7 @@ class PostFinder:
             # One sentence at the top of each page, such as its query, is no post.
             names = own if any(is_prose(cells[name]) and len({*cells[name]}) > 1 for name in own) else names
             longest = max((len(cells[name]) for name in names if is_prose(cells[name])), default=0)
-            paths = text_columns(names, lambda name: cells[name] + [""] * (longest - len(cells[name])), self._origin)
+            paths = text_columns(names, lambda name: cells[name] + [""] * (longest - len(cells[name])), self._context)
         self._has_text = bool(paths)
         keys = paths[0].split(".")[:-1] if paths and paths[0] not in sample.keys else []
         listed = sample.spread(paths[0])[1] if keys else 0

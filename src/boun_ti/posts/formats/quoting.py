@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from boun_ti.posts.context import ReadContext
 from boun_ti.posts.formats.blocks import MAX_RECORD_BYTES
-from boun_ti.posts.origin import Origin
 
 # Stands for a quotation mark that is part of a text. Unicode keeps this code point for such private use.
 LITERAL_QUOTE = "\ufdd0"
@@ -17,14 +17,14 @@ _QUOTED_FIELD = re.compile(rb'(?m)(?:^|[,;])"(?:[^"\n]|"")*+"(?:[,;]|$)')
 _QUOTE, _NEWLINE = ord('"'), ord("\n")
 
 
-def strict_records(blocks: Iterable[bytes], separator: str, width: int, origin: Origin) -> Iterator[bytes]:
+def strict_records(blocks: Iterable[bytes], separator: str, width: int, context: ReadContext) -> Iterator[bytes]:
     """A field is quoted only if quotes enclose all of it. Any other quote is text, and cannot swallow later rows."""
     rest = b""
     for block in blocks:
         data = rest + block
         end = _strict_end(data, separator, width)
         if end is None or len(data) - end > MAX_RECORD_BYTES:
-            records, end = _mend(data, separator, width, patience=64 << 10 if origin.live else MAX_RECORD_BYTES // 16)
+            records, end = _mend(data, separator, width, patience=64 << 10 if context.live else MAX_RECORD_BYTES // 16)
         else:
             records = data[:end]
         rest = data[end:]

@@ -13,11 +13,11 @@ import msgspec
 from boun_ti.errors import InputError
 from boun_ti.files import open_bytes
 from boun_ti.posts.account import Account
+from boun_ti.posts.context import ReadContext
 from boun_ti.posts.formats.blocks import whole_lines
 from boun_ti.posts.formats.delimited import read_plain
 from boun_ti.posts.formats.streams import is_plain_text, read_stream
 from boun_ti.posts.options import ReadOptions
-from boun_ti.posts.origin import Origin
 from boun_ti.posts.platforms.makers import has_makers_looks
 from boun_ti.posts.platforms.names import TEXT_NAMES, USUAL_NAMES, is_usual_header, named
 from boun_ti.posts.table import Table
@@ -40,12 +40,12 @@ class Run:
     sizes: dict[Path, int] = field(default_factory=dict)
     contents: list[bytes] = field(default_factory=list)
 
-    def tables(self, origin: Origin) -> Iterator[Table]:
+    def tables(self, context: ReadContext) -> Iterator[Table]:
         """Read the files as one. Lines of text are not judged again, since together they might pass for a table."""
         whole = b"".join(self.contents)
         if self.layout == _PLAIN:
-            return read_plain(whole_lines([whole], origin), origin)
-        return read_stream(BufferedReader(BytesIO(whole)), origin)
+            return read_plain(whole_lines([whole], context), context)
+        return read_stream(BufferedReader(BytesIO(whole)), context)
 
     def records(self) -> list[int]:
         """Return each file's records, if each is one line, but for the line breaks in quoted cells."""
@@ -84,7 +84,7 @@ def _joinable(file: Path, options: ReadOptions) -> tuple[Hashable, bytes]:
             return header, content + b"\n"
         text = content.removeprefix(codecs.BOM_UTF8)
         lines = [line.decode().strip() for line in text.splitlines()]
-        origin = Origin(str(file), options, Account())
-        if not (options.encoding or has_makers_looks(lines)) and is_plain_text(text, origin):
+        context = ReadContext(str(file), options, Account())
+        if not (options.encoding or has_makers_looks(lines)) and is_plain_text(text, context):
             return _PLAIN, text + b"\n"
     return None, b""

@@ -8,15 +8,15 @@ from typing import Any, Literal
 
 from boun_ti.files import seekable
 from boun_ti.json_text import small_documents
-from boun_ti.posts.ahead import Ahead
+from boun_ti.posts.context import ReadContext
 from boun_ti.posts.formats.blocks import BLOCK_BYTES, MAX_RECORD_BYTES, read_chunks, whole_lines
 from boun_ti.posts.formats.captions import CAPTIONS_START, read_captions
 from boun_ti.posts.formats.delimited import has_no_columns, read_delimited
 from boun_ti.posts.formats.frames import read_parquet
 from boun_ti.posts.formats.json_posts import read_json
 from boun_ti.posts.formats.workbooks import read_workbook
-from boun_ti.posts.origin import Origin
 from boun_ti.posts.platforms.names import TEXT_NAMES
+from boun_ti.posts.prefetching import Prefetcher
 from boun_ti.posts.table import SEPARATORS, Table
 
 PARQUET_MAGIC = b"PAR1\x15"
@@ -42,52 +42,52 @@ _OTHER_THINGS = {
 }
 
 
-def read_stream(stream: Any, origin: Origin) -> Iterator[Table]:
+def read_stream(stream: Any, context: ReadContext) -> Iterator[Table]:
     magic = stream.peek(8)[:8]
     if magic.startswith((PARQUET_MAGIC, *WORKBOOK_MAGIC)):
         # Both keep their table of contents at the end.
         with seekable(stream) as file:
-            yield from (read_parquet if magic.startswith(PARQUET_MAGIC) else read_workbook)(file, origin)
+            yield from (read_parquet if magic.startswith(PARQUET_MAGIC) else read_workbook)(file, context)
     else:
-        yield from _read_text(read_chunks(stream, origin), origin)
+        yield from _read_text(read_chunks(stream, context), context)
 
 
-def _read_text(chunks: Iterator[bytes], origin: Origin) -> Iterator[Table]:
+def _read_text(chunks: Iterator[bytes], context: ReadContext) -> Iterator[Table]:
     first = b""
     while len(first) < BLOCK_BYTES and not _can_tell(first) and (chunk := next(chunks, None)) is not None:
         first += chunk
-    first, form = _form_of(first, origin)
+    first, form = _form_of(first, context)
     chunks, is_document = chain([first], chunks), form == "document"
-    blocks = whole_lines(chunks, origin)
+    blocks = whole_lines(chunks, context)
     if is_document:
-        blocks = small_documents(chunks, origin.name, MAX_RECORD_BYTES, TEXT_NAMES)
+        blocks = small_documents(chunks, context.name, MAX_RECORD_BYTES, TEXT_NAMES)
     # The next block is unpacked and cut while this one is parsed.
-    with nullcontext(blocks) if origin.live else Ahead(blocks, 16 if is_document else 1) as ready:
+    with nullcontext(blocks) if context.live else Prefetcher(blocks, 16 if is_document else 1) as ready:
         if form in ("lines", "document"):
-            yield from read_json(ready, origin, not is_document)
+            yield from read_json(ready, context, not is_document)
         elif form == "captions":
-            yield from read_captions(ready, origin)
+            yield from read_captions(ready, context)
         else:
-            yield from read_delimited(iter(ready), origin)
+            yield from read_delimited(iter(ready), context)
 
 
-def is_plain_text(content: bytes, origin: Origin) -> bool:
+def is_plain_text(content: bytes, context: ReadContext) -> bool:
     """Tell whether a small file of UTF-8 has a post on each line."""
-    is_text = not content.startswith((PARQUET_MAGIC, *WORKBOOK_MAGIC)) and _form_of(content, origin)[1] == "delimited"
-    return is_text and has_no_columns(b"".join(whole_lines([content], origin)), origin)
+    is_text = not content.startswith((PARQUET_MAGIC, *WORKBOOK_MAGIC)) and _form_of(content, context)[1] == "delimited"
+    return is_text and has_no_columns(b"".join(whole_lines([content], context)), context)
 
 
-def _form_of(first: bytes, origin: Origin) -> tuple[bytes, Literal["lines", "document", "captions", "delimited"]]:
+def _form_of(first: bytes, context: ReadContext) -> tuple[bytes, Literal["lines", "document", "captions", "delimited"]]:
     """Return the start of an input without any preamble, and its form."""
     if (preamble := _PREAMBLE.match(first)) and _JSON_START.match(first, preamble.end()):
         first = first[preamble.end() :]
     head = first[:_HEAD_BYTES]
     for start, fault in _OTHER_THINGS.items():
         if re.match(start, head):
-            raise origin.error(fault)
+            raise context.error(fault)
     if 20 * head.count(b"\0") > len(head):
-        raise origin.error("is not text. If it is UTF-16 with no byte-order mark, say --encoding=utf-16-le.")
-    if _is_json_lines(first, origin.name):
+        raise context.error("is not text. If it is UTF-16 with no byte-order mark, say --encoding=utf-16-le.")
+    if _is_json_lines(first, context.name):
         return first, "lines"
     return first, "document" if _JSON_START.match(head) else "captions" if CAPTIONS_START.match(head) else "delimited"
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Sequence
 
-from boun_ti.posts.origin import Origin, listed
+from boun_ti.posts.context import ReadContext, listed
 from boun_ti.posts.platforms.names import MISSING, TEXT_NAMES, could_be_the_posts, named, plain, share, suggests_text
-from boun_ti.posts.times.spellings import holds_times
+from boun_ti.posts.times.parsing import holds_times
 
 _NO_WORDS = re.compile(
     r"(?s)\s*(?:-?[\d.,]+(?:e\+\d+)?|https?://\S+|true|false|yes|no|[tfyn]|\['.*'\])\s*", re.IGNORECASE
@@ -31,7 +31,7 @@ def is_prose(cells: list[str]) -> bool:
     return len({*values}) >= min(_FEW_VALUES, len(values) / 4) and not holds_times(values[:8])
 
 
-def text_columns(names: Sequence[str], cells: Cells, origin: Origin) -> list[str]:
+def text_columns(names: Sequence[str], cells: Cells, context: ReadContext) -> list[str]:
     """Return the columns to take a text from, the best first. Two that give different texts are an error."""
     usual = [name for name in named(names, TEXT_NAMES) if not holds_no_words(cells(name))]
     if usual and _are_credible(usual, cells):
@@ -47,7 +47,7 @@ def text_columns(names: Sequence[str], cells: Cells, origin: Origin) -> list[str
     rivals = [name for name in chosen if plain(name) != "fulltext"]
     if any(len({*row} - {""}) > 1 for row in zip(*map(cells, rivals), strict=False)):
         fault = f"has several columns that could be the text: {listed(rivals)}."
-        raise origin.error(f"{fault} Name one with --text-column.")
+        raise context.error(f"{fault} Name one with --text-column.")
     return chosen
 
 

@@ -6,33 +6,36 @@ from collections.abc import Iterable, Iterator, Sequence
 import polars as pl
 
 from boun_ti.posts import account
+from boun_ti.posts.context import ReadContext
 from boun_ti.posts.options import DATE_ORDERS
-from boun_ti.posts.origin import Origin
 from boun_ti.posts.platforms import mending
 from boun_ti.posts.platforms.layout import Layout
 from boun_ti.posts.platforms.makers import ANY_TABLE
 from boun_ti.posts.platforms.names import MISSING
 from boun_ti.posts.table import FAULT, Field, Table, filled, first_filled, joined
 from boun_ti.posts.times.columns import given_times
-from boun_ti.posts.times.spellings import read_times
+from boun_ti.posts.times.parsing import read_times
 
 _FALSE = r"^(false|f|no|n|0|0\.0)$"
 _FRAME_BYTES = 4 << 20
 
 
-def read_records(frames: Iterable[tuple[Layout, pl.DataFrame]], origin: Origin) -> Iterator[pl.DataFrame]:
+def read_records(frames: Iterable[tuple[Layout, pl.DataFrame]], context: ReadContext) -> Iterator[pl.DataFrame]:
     """Yield the columns text, time (not yet parsed), stated_zone, id, language, repost, group and skip (a reason)."""
     seen_columns: set[str] = set()
     seen_posts: set[int] = set()
     layout, any_post, stated = None, False, ""
     for layout, frame in frames:
         seen_columns |= (present := {*layout.table.names, *frame.columns})
-        records = _Columns(frame, layout).standard(origin.options.private, seen_posts)
+        records = _Columns(frame, layout).standard(context.options.private, seen_posts)
         any_post = any_post or records["skip"].has_nulls() or (records["skip"] == account.NO_TEXT).any()
-        if origin.live and any_post:
+        if context.live and any_post:
             layout.check(seen_columns)
         if records["text"].count() and layout.table.names != ["text"]:
-            readings, reading = origin.account.readings, layout.reading(present if layout.table.fixed else seen_columns)
+            readings, reading = (
+                context.account.readings,
+                layout.reading(present if layout.table.fixed else seen_columns),
+            )
             if str(reading) not in readings:
                 # As JSON shows more of its fields, each statement takes the place of the last.
                 readings.pop("" if layout.table.fixed else stated, None)
@@ -42,7 +45,7 @@ def read_records(frames: Iterable[tuple[Layout, pl.DataFrame]], origin: Origin) 
         layout.check(seen_columns)
 
 
-def laid_out(tables: Iterable[Table], origin: Origin) -> Iterator[tuple[Layout, pl.DataFrame]]:
+def laid_out(tables: Iterable[Table], context: ReadContext) -> Iterator[tuple[Layout, pl.DataFrame]]:
     """Small frames are gathered, since each later step has a fixed cost for one."""
     layout = None
     held: list[pl.DataFrame] = []
@@ -55,13 +58,13 @@ def laid_out(tables: Iterable[Table], origin: Origin) -> Iterator[tuple[Layout, 
     for table in tables:
         if layout is None or table.fixed or table.names != layout.table.names:
             yield from release()
-            layout = Layout(table, origin)
+            layout = Layout(table, context)
             columns = layout.columns()
             if table.fixed:
                 layout.check(table.names)
         for frame in table.frames(columns):
             held.append(frame)
-            if origin.live or table.fixed or sum(one.estimated_size() for one in held) > _FRAME_BYTES:
+            if context.live or table.fixed or sum(one.estimated_size() for one in held) > _FRAME_BYTES:
                 yield from release()
     yield from release()
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import polars as pl
 
+from boun_ti.posts.context import ReadContext, listed, shown
 from boun_ti.posts.options import DATE_ORDERS, DAY, SECOND
-from boun_ti.posts.origin import Origin, listed, shown
 from boun_ti.posts.platforms import names as naming
 from boun_ti.posts.platforms.makers import PAGE
 from boun_ti.posts.platforms.names import TIME_WORDS, could_be_the_posts, named, suggests_zone, words_of
 from boun_ti.posts.table import Field, Table, filled, first_filled, joined
-from boun_ti.posts.times.spellings import holds_times, is_read, read_times
+from boun_ti.posts.times.parsing import holds_times, is_read, read_times
 from boun_ti.posts.times.zones import SURE_ZONE, zone_in_heading, zone_named
 
 _DAY_ZERO = r"^(?:1899-12-3[01]|1900-01-0[01]|1904-01-01|0 days)[ T]"
@@ -36,24 +36,24 @@ class _Candidate(NamedTuple):
     readings: pl.DataFrame
 
 
-def time_fields(table: Table, origin: Origin) -> list[Field]:
+def time_fields(table: Table, context: ReadContext) -> list[Field]:
     """Return the column, or the date and its clock. In JSON, others follow for the records that lack it."""
     usual = named(table.names, naming.TIME_NAMES)
     likely = [name for name in table.names if name not in usual and naming.suggests_time(name, strictly=bool(usual))]
     fields = _with_clocks(usual + likely, table)
     if len(fields) == 1 and (_mostly(_ISO, table, fields[0][0]) or holds_times(table.cells(fields[0][0])[:3])):
         return fields
-    if not (candidates := _readable(fields, table, origin)):
+    if not (candidates := _readable(fields, table, context)):
         # A bare number with no such name could as well be an id.
         dated = [name for name in table.names if could_be_the_posts(name) and _mostly(_DATE, table, name)]
-        candidates = _readable(_with_clocks(dated, table), table, origin)
+        candidates = _readable(_with_clocks(dated, table), table, context)
     if not candidates:
         return fields[: 1 if table.fixed else None]
     best, *rest = sorted(candidates, reverse=True)
     gaps = {other.field: _gaps(best, other) for other in rest}
     if differing := [field for field in gaps if (gaps[field] > _MINUTE).sum() > len(gaps[field]) / 10]:
         names = listed(["+".join(field) for field in (best.field, *differing)])
-        origin.doubt_times(f"has several columns of times, which differ: {names}. Name one with --time-column.")
+        context.doubt_times(f"has several columns of times, which differ: {names}. Name one with --time-column.")
         return []
     return [best.field, *(field for field in gaps if not table.fixed and gaps[field].is_empty())]
 
@@ -63,7 +63,7 @@ def with_meridiem(field: Field, table: Table) -> Field:
     return (*field, *meridiems[:1])
 
 
-def zone_column(table: Table, time: str, origin: Origin) -> str | None:
+def zone_column(table: Table, time: str, context: ReadContext) -> str | None:
     """A column of several places such as "London" is from authors' profiles, and says nothing of the times."""
     beside = time[: time.rfind(".") + 1]
     pages = {name: name.rpartition(".")[2] for name in table.names if name.startswith(PAGE)}
@@ -78,7 +78,7 @@ def zone_column(table: Table, time: str, origin: Origin) -> str | None:
         others = [zone for zone in zones - names if not zone_named(zone, None)]
         if not others or len(zones) == 1:
             return name
-        origin.note(f"has zones such as {shown(min(others))} in {name!r}, which are taken for those of profiles.")
+        context.note(f"has zones such as {shown(min(others))} in {name!r}, which are taken for those of profiles.")
     rest = (name for name in table.names if not re.search(r"(?i)\.|country", name) and could_be_the_posts(name))
     unfilled = (name for name in sure if not any(table.cells(name)))
     return next((name for name in rest if _mostly(SURE_ZONE, table, name)), next(unfilled, None))
@@ -127,12 +127,12 @@ def _is_called_time(name: str, table: Table) -> bool:
     return {*words_of(name)} & TIME_WORDS == {"time"} and bool(cells) and not holds_times(cells)
 
 
-def _readable(fields: list[Field], table: Table, origin: Origin) -> list[_Candidate]:
+def _readable(fields: list[Field], table: Table, context: ReadContext) -> list[_Candidate]:
     candidates = []
     for place, field in enumerate(fields):
         sample = {name: pl.Series(name, table.cells(name), pl.String) for name in field}
         times, zones = given_times(sample, len(sample[field[0]]), [field], None, table.zone)
-        readings = read_times(times, origin.options.time_format)
+        readings = read_times(times, context.options.time_format)
         if 2 * is_read(readings).sum() > times.count():
             has_clock = (readings.select(pl.coalesce(DATE_ORDERS)).to_series() % DAY != 0).any()
             zone = str(readings["zone"].max() or zones.max() or "") if readings["local"].any() else "~"

@@ -5,8 +5,8 @@ from typing import Any
 
 import polars as pl
 
+from boun_ti.posts.context import ReadContext, shown
 from boun_ti.posts.options import DATE_ORDERS, MONTH
-from boun_ti.posts.origin import Origin, shown
 
 DAY_FIRST, _MONTH_FIRST, _YEAR_FIRST = DATE_ORDERS
 _PAIRS = {pair: pl.col(pair[0]) != pl.col(pair[1]) for pair in combinations(DATE_ORDERS, 2)}
@@ -49,7 +49,7 @@ class DateOrders:
         """Whether any part of these dates would be read as the whole is."""
         return not self._differing and bool(self._possible)
 
-    def choose(self, origin: Origin) -> str | None:
+    def choose(self, context: ReadContext) -> str | None:
         possible, doubtful = self._possible, self.doubtful
         if possible and not doubtful:
             return possible[0]
@@ -58,13 +58,13 @@ class DateOrders:
         advice = f"Say which with {' or '.join(f'--time-format={order}' for order in orders)}."
         if not possible:
             day, month = shown(self._refuted[_MONTH_FIRST]), shown(self._refuted[DAY_FIRST])
-            origin.doubt_times(f"has dates with the day first ({day}) and the month first ({month}). {advice}")
+            context.doubt_times(f"has dates with the day first ({day}) and the month first ({month}). {advice}")
         elif self._all_dotted and not suits_years:
-            origin.note(f"has dates with dots, such as {shown(doubtful)}, read with the day first.")
+            context.note(f"has dates with dots, such as {shown(doubtful)}, read with the day first.")
             return DAY_FIRST
         else:
             parts = " or ".join(f"the {order.removesuffix('-first')}" for order in orders)
-            origin.doubt_times(f"has ambiguous dates: {shown(doubtful)} may have {parts} first. {advice}")
+            context.doubt_times(f"has ambiguous dates: {shown(doubtful)} may have {parts} first. {advice}")
         return None
 
     @property

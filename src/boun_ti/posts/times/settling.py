@@ -9,24 +9,24 @@ import numpy as np
 import polars as pl
 
 from boun_ti.posts import account
+from boun_ti.posts.context import ReadContext, shown
 from boun_ti.posts.options import DATE_ORDERS, DAY
-from boun_ti.posts.origin import Origin, shown
 from boun_ti.posts.times.orders import CLUES, DAY_FIRST, DateOrders
-from boun_ti.posts.times.spellings import READINGS, is_read, read_times
+from boun_ti.posts.times.parsing import READINGS, is_read, read_times
 from boun_ti.posts.times.zones import Times, to_local, to_utc, zone_named
 
 
-def with_times(frames: Iterable[pl.DataFrame], origin: Origin) -> Iterator[pl.DataFrame]:
+def with_times(frames: Iterable[pl.DataFrame], context: ReadContext) -> Iterator[pl.DataFrame]:
     """Turn `time` and `stated_zone` into UTC microseconds. A post with no time is skipped only if times are needed."""
-    times = _FileTimes(origin)
+    times = _FileTimes(context)
     frames = iter(frames)
     for frame in frames:
-        frame = times.read(pl.concat([frame, *frames], how="vertical_relaxed") if origin.parts else frame)
-        if times.orders.doubtful and not (origin.live or origin.parts):
+        frame = times.read(pl.concat([frame, *frames], how="vertical_relaxed") if context.parts else frame)
+        if times.orders.doubtful and not (context.live or context.parts):
             yield from _held_until_settled(frame, frames, times)
         else:
             yield times.apply(frame)
-        if origin.live:
+        if context.live:
             times.review(least=100)
     times.review()
 
@@ -50,8 +50,8 @@ def _dated(frame: pl.DataFrame) -> pl.DataFrame:
 
 
 class _FileTimes:
-    def __init__(self, origin: Origin) -> None:
-        self._origin, self._format = origin, origin.options.time_format
+    def __init__(self, context: ReadContext) -> None:
+        self._context, self._format = context, context.options.time_format
         self.orders = DateOrders()
         self._unreadable: str | None = None
         self._posts = self._timed = 0
@@ -79,7 +79,7 @@ class _FileTimes:
         untimed = untimed.filter(pl.col("reading").is_null() & (pl.col("order").is_not_null() | ~is_read(untimed)))
         if self._unreadable is None and len(unreadable := untimed["given"].drop_nulls()):
             self._unreadable = shown(unreadable[0])
-        if self._origin.options.needs_times and len(untimed):
+        if self._context.options.needs_times and len(untimed):
             missing, unreadable_time = pl.lit(account.NO_TIME_GIVEN), pl.lit(account.UNREADABLE_TIME)
             reason = pl.when(pl.col("given").is_null()).then(missing).otherwise(unreadable_time)
             frame = frame.with_columns(skip=pl.when(lost).then(reason).otherwise("skip"))
@@ -87,32 +87,32 @@ class _FileTimes:
 
     def review(self, least: int = 1) -> None:
         advice = "Give their pattern with --time-format, or another column with --time-column."
-        if self._posts >= least and not self._timed and self._origin.options.needs_times:
+        if self._posts >= least and not self._timed and self._context.options.needs_times:
             if self._unreadable is None:
-                raise self._origin.error("gives no post a time. Name the column of times with --time-column.")
-            raise self._origin.error(f"has no time that can be read; the first is {self._unreadable}. {advice}")
-        if self._only_days and self._timed > 2 and 0 < self._origin.options.step_length < DAY:
-            self._origin.note("has only dates, so all posts of a day fall at its midnight. --window=1d suits it.")
+                raise self._context.error("gives no post a time. Name the column of times with --time-column.")
+            raise self._context.error(f"has no time that can be read; the first is {self._unreadable}. {advice}")
+        if self._only_days and self._timed > 2 and 0 < self._context.options.step_length < DAY:
+            self._context.note("has only dates, so all posts of a day fall at its midnight. --window=1d suits it.")
         if self._unreadable:
-            self._origin.note(f"has times that cannot be read, such as {self._unreadable}. {advice}")
+            self._context.note(f"has times that cannot be read, such as {self._unreadable}. {advice}")
 
     def _order(self, frame: pl.DataFrame) -> pl.Expr:
         """Return the order of each record's date, or null where it cannot be told."""
         if self._format:
             return pl.lit(self._format if self._format in DATE_ORDERS else DAY_FIRST)
-        if self._origin.parts is None or self.orders.is_beyond_dispute:
-            return pl.lit(self.orders.choose(self._origin), pl.String)
-        origins, records = zip(*self._origin.parts(), strict=True)
+        if self._context.parts is None or self.orders.is_beyond_dispute:
+            return pl.lit(self.orders.choose(self._context), pl.String)
+        contexts, records = zip(*self._context.parts(), strict=True)
         if sum(records) != len(frame):
-            raise self._origin.error("has dates that each file must settle for itself.")
+            raise self._context.error("has dates that each file must settle for itself.")
         files, by_file = np.repeat(np.arange(len(records)), records), [DateOrders() for _ in records]
         for clues in _dated(frame.with_columns(file=files)).group_by("file").agg(CLUES).iter_rows(named=True):
             by_file[clues["file"]].learn(clues)
-        return pl.lit(pl.Series(map(DateOrders.choose, by_file, origins), dtype=pl.String).gather(files))
+        return pl.lit(pl.Series(map(DateOrders.choose, by_file, contexts), dtype=pl.String).gather(files))
 
     def _in_utc(self, frame: pl.DataFrame) -> pl.Series:
         """The zone that a time names outranks its column's, and that the user's."""
-        options, times = self._origin.options, frame["time"]
+        options, times = self._context.options, frame["time"]
         users = options.zone if options.timezone else None
         if users is None and not (frame["zone"].count() or frame["stated_zone"].count()):
             return times
@@ -124,7 +124,7 @@ class _FileTimes:
             zone = zone_named(own or stated, users, stated) if own or stated else options.zone
             if zone is None:
                 fault = f"has times in {shown(own or stated)}, which names several zones, or none that is known."
-                self._origin.doubt_times(f"{fault} Say which with --timezone, by its name or its offset.")
+                self._context.doubt_times(f"{fault} Say which with --timezone, by its name or its offset.")
             times.scatter(rows["row"], self._from_zone(rows["time"].to_numpy(), zone) if zone else None)
         return times
 
@@ -132,7 +132,7 @@ class _FileTimes:
         earliest = to_utc(readings, zone)
         odd = (earliest != to_utc(readings, zone, "latest")) | (to_local(earliest, zone) != readings)
         for day in sorted({*(readings[odd] // DAY).astype("datetime64[D]").tolist()}):
-            self._origin.note(
+            self._context.note(
                 f"has times in the hour that clocks in {zone} repeated or skipped on {day}. "
                 "They are read as if the clocks had not yet changed."
             )

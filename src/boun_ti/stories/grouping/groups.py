@@ -8,13 +8,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from boun_ti.linking.model import Floats, Integers, Signals, falling, rising, signal
+from boun_ti.columns.ragged import offsets_of, row_maxima, row_of_each, row_sums
+from boun_ti.columns.sparse import SparseRows
+from boun_ti.linking.model.forests import Floats, Integers, Signals, falling, rising, signal
 from boun_ti.stories.grouping.kernels import mark_heaviest
 from boun_ti.stories.grouping.messages import Messages
 from boun_ti.stories.grouping.spaces import Matches, MeaningSpace, WordSpace, divided, lengths_of
 from boun_ti.stories.grouping.weighing import Weighed
-from boun_ti.text.ragged import offsets_of, row_maxima, row_of_each, row_sums
-from boun_ti.text.sparse import SparseRows
 
 NO_GROUP = -1
 # A group is known by this many terms.

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.linking.model import Floats, Integers
+from boun_ti.linking.model.forests import Floats, Integers
 from boun_ti.text.jit import kernel
 
 Numbers = NDArray[np.uint32]

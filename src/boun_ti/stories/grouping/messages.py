@@ -8,16 +8,16 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from boun_ti.columns.ragged import offsets_of, renumbered
+from boun_ti.columns.sparse import SparseRows
 from boun_ti.corpus.background import Background
 from boun_ti.index.names.table import word_keys
-from boun_ti.linking.everyday import everyday_of
 from boun_ti.linking.links import Links
-from boun_ti.linking.model import Floats, Integers
+from boun_ti.linking.model.everyday import everyday_of
+from boun_ti.linking.model.forests import Floats, Integers
 from boun_ti.posts.batch import NO_TIME
 from boun_ti.posts.options import DAY
 from boun_ti.stories.grouping.spaces import steps
-from boun_ti.text.ragged import offsets_of, renumbered
-from boun_ti.text.sparse import SparseRows
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokens import UNCOUNTED
 from boun_ti.text.vocabulary import hash_strings

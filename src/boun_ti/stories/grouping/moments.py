@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from boun_ti.linking.model import Integers
+from boun_ti.columns.ragged import row_maxima, row_of_each
+from boun_ti.linking.model.forests import Integers
 from boun_ti.stories.grouping.groups import NO_GROUP, Groups
 from boun_ti.stories.grouping.kernels import number_bursts
 from boun_ti.stories.grouping.messages import Terms
 from boun_ti.stories.grouping.spaces import Postings
 from boun_ti.stories.grouping.weighing import LONE_CHANCE, Weighed, idf_of
-from boun_ti.text.ragged import row_maxima, row_of_each
 
 EVENT_SHARE, FEWEST_MESSAGES = 0.2, 200
 # An event's few commonest terms are in this share of the messages, in most stretches of the input.

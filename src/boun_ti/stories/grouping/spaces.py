@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.cluster import Workers
-from boun_ti.linking.model import Floats, Integers
+from boun_ti.columns.ragged import Offsets, offsets_of, row_sums
+from boun_ti.columns.sparse import SparseRows
+from boun_ti.jobs import Workers
+from boun_ti.linking.model.forests import Floats, Integers
 from boun_ti.stories.grouping.kernels import Numbers, best_matches, dense_dots, order_by_key
-from boun_ti.text.ragged import Offsets, offsets_of, row_sums
-from boun_ti.text.sparse import SparseRows
 
 Matches = NDArray[np.int32]  # a row for each query, filled out with -1
 

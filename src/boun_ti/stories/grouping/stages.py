@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from boun_ti.linking.model import FITTED, Floats, Forest, Integers, Model, SignalTable, load_model
+from boun_ti.linking.model.forests import FITTED, Floats, Forest, Integers, Model, SignalTable, load_model
 from boun_ti.posts.batch import NO_TIME
 from boun_ti.progress import progress
 from boun_ti.stories.grouping.groups import NO_GROUP, Graph, Groups, MemberSignals, PairSignals

@@ -9,10 +9,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from boun_ti.linking.model import Floats, Forest, Integers, Signals, SignalTable, falling, rising, signal
+from boun_ti.columns.ragged import row_maxima, row_of_each, row_sums
+from boun_ti.linking.model.forests import Floats, Forest, Integers, Signals, SignalTable, falling, rising, signal
 from boun_ti.stories.grouping.messages import Terms
 from boun_ti.stories.grouping.spaces import Postings, WordSpace, divided, lengths_of, steps
-from boun_ti.text.ragged import row_maxima, row_of_each, row_sums
 
 POSTINGS_A_STEP = 1 << 20
 # A term's rate at a moment is judged from this many of its uses on each side.

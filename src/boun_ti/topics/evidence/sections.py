@@ -6,11 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.columns import Columns, chosen, may_be_among, places_in_runs, run_starts
-from boun_ti.index.passages import Sections
+from boun_ti.columns.ragged import row_of_each, spans_of
+from boun_ti.columns.tables import Columns, chosen, may_be_among, places_in_runs, run_starts
+from boun_ti.index.fulltext.passages import Sections
 from boun_ti.index.reader import StoredIndex
 from boun_ti.linking.links import Links
-from boun_ti.text.ragged import row_of_each, spans_of
 from boun_ti.text.tokens import UNCOUNTED
 
 TERMS = 6

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.columns import Columns, chosen, places_among
+from boun_ti.columns.ragged import row_of_each
+from boun_ti.columns.tables import Columns, chosen, places_among
 from boun_ti.corpus.corpus import PostNumbers
 from boun_ti.corpus.postsets import in_batches
 from boun_ti.linking.links import Links
 from boun_ti.linking.table import link_columns
 from boun_ti.linking.tally import Tally, counts_of
-from boun_ti.text.ragged import row_of_each
 from boun_ti.topics.cells import Cells
 
 

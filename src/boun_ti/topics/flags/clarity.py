@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from boun_ti.columns import Columns
+from boun_ti.columns.tables import Columns
 from boun_ti.linking.tally import Tally
 from boun_ti.topics.cosine.usage import Usage
 

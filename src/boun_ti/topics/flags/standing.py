@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.columns import Columns, chosen, places_among, run_starts, stacked, sums_in_runs
+from boun_ti.columns.tables import Columns, chosen, places_among, run_starts, stacked, sums_in_runs
 
 LEAST_PERIODS = 3
 # A term's usual share is the one that it reaches in this many of the windows.

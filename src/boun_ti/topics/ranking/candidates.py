@@ -6,15 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from boun_ti.index.names.table import word_keys
-from boun_ti.index.reader import StoredIndex
-from boun_ti.index.vectors import Queries
-from boun_ti.linking.candidates import YEARS_AHEAD
-from boun_ti.linking.everyday import everyday_of
-from boun_ti.linking.model import Floats, Integers
-from boun_ti.linking.shapes import Form
-from boun_ti.linking.tally import VOICES_READ, Tally
-from boun_ti.text.ragged import (
+from boun_ti.columns.ragged import (
     Offsets,
     offsets_of,
     places_in_rows,
@@ -24,7 +16,15 @@ from boun_ti.text.ragged import (
     row_sums,
     run_offsets,
 )
-from boun_ti.text.sparse import SparseRows
+from boun_ti.columns.sparse import SparseRows
+from boun_ti.index.names.table import word_keys
+from boun_ti.index.reader import StoredIndex
+from boun_ti.index.vectors.reader import Queries
+from boun_ti.linking.candidates import YEARS_AHEAD
+from boun_ti.linking.mentions.shapes import Form
+from boun_ti.linking.model.everyday import everyday_of
+from boun_ti.linking.model.forests import Floats, Integers
+from boun_ti.linking.tally import VOICES_READ, Tally
 from boun_ti.topics.exclusion import Exclusion
 
 # These do not depend on --top, so a shorter list is the start of a longer one.

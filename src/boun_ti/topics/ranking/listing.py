@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.columns import Columns
-from boun_ti.linking.model import Floats, Model, SignalTable
+from boun_ti.columns.ragged import row_maxima
+from boun_ti.columns.tables import Columns
+from boun_ti.linking.model.forests import Floats, Model, SignalTable
 from boun_ti.linking.tally import Tally, counts_of
-from boun_ti.text.ragged import row_maxima
 from boun_ti.topics.exclusion import Exclusion
 from boun_ti.topics.flags.clarity import SURE
 from boun_ti.topics.ranking.candidates import Candidates, find_candidates

@@ -6,15 +6,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from boun_ti.caching import cached
+from boun_ti.columns.ragged import lengths_of, places_in_rows, renumbered, row_maxima, row_of_each, row_sums, spans_of
+from boun_ti.columns.sparse import SparseRows
 from boun_ti.linking.links import KEPT_SIGNALS, Links
-from boun_ti.linking.model import Floats, Integers, Signals, SignalTable, falling, rising, signal
+from boun_ti.linking.model.forests import Floats, Integers, Signals, SignalTable, falling, rising, signal
 from boun_ti.linking.pool import profiles_of
 from boun_ti.linking.signals.context import title_vectors
 from boun_ti.linking.signals.names import UNSEEN_VOICES
 from boun_ti.linking.signals.senses import ArticleSignals
 from boun_ti.linking.tally import Tally
-from boun_ti.text.ragged import lengths_of, places_in_rows, renumbered, row_maxima, row_of_each, row_sums, spans_of
-from boun_ti.text.sparse import SparseRows
 from boun_ti.topics.ranking.candidates import Candidates
 
 # A row is compared with this many of its set's heaviest.

@@ -9,10 +9,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from boun_ti.index.titles import without_qualifier
+from boun_ti.index.lexicon.titles import without_qualifier
 from boun_ti.linking.corrections import overlapping, wording_posts
 from boun_ti.linking.links import Links
-from boun_ti.linking.model import Integers
+from boun_ti.linking.model.forests import Integers
 from boun_ti.linking.table import POSTS_A_STEP, linked_posts, located
 from boun_ti.text.display import ENTITIES
 from boun_ti.text.phrases import Phrases

@@ -3,12 +3,12 @@
 import numpy as np
 import polars as pl
 
+from boun_ti.columns.ragged import row_of_each
 from boun_ti.linking.corrections import wording_posts
-from boun_ti.linking.model import Integers
+from boun_ti.linking.model.forests import Integers
 from boun_ti.linking.table import linked_posts
 from boun_ti.text.display import as_typed
 from boun_ti.text.languages import spell
-from boun_ti.text.ragged import row_of_each
 from boun_ti.text.tokens import HASHTAG, UNCOUNTED
 from boun_ti.topics.themes.matching import Matches
 

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import polars as pl
 
-from boun_ti.linking.model import Integers
+from boun_ti.linking.model.forests import Integers
 from boun_ti.topics.themes.matching import Matches
 
 PAIRS = pl.Schema({"first": pl.String, "second": pl.String, "posts": pl.Int64, "lift": pl.Float64})

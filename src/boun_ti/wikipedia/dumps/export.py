@@ -14,10 +14,10 @@ from lxml import etree
 from numpy.typing import NDArray
 
 from boun_ti import _core
+from boun_ti.columns.ragged import offsets_of
 from boun_ti.errors import InputError
-from boun_ti.text.ragged import offsets_of
 from boun_ti.text.strings import Strings
-from boun_ti.wikipedia.dumps.markup import pages_of_texts
+from boun_ti.wikipedia.dumps.wikitext.markup import pages_of_texts
 from boun_ti.wikipedia.pages import Pages
 from boun_ti.wikipedia.site import Site
 

@@ -13,10 +13,10 @@ from boun_ti.errors import InputError
 from boun_ti.files import PathLike
 from boun_ti.progress import log, progress
 from boun_ti.wikipedia.dumps.guessing import likely_language
-from boun_ti.wikipedia.dumps.marks import SAMPLED_PAGES, learn_marks
-from boun_ti.wikipedia.dumps.origin import site_of
+from boun_ti.wikipedia.dumps.identifying import site_of
 from boun_ti.wikipedia.dumps.records import BATCH_BYTES, Batch, read_batches
 from boun_ti.wikipedia.dumps.sources import Form, Source, find_sources
+from boun_ti.wikipedia.dumps.wikitext.marks import SAMPLED_PAGES, learn_marks
 from boun_ti.wikipedia.pages import NO_ADDRESS, Pages
 from boun_ti.wikipedia.site import Site
 

@@ -15,12 +15,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from boun_ti.columns.ragged import offsets_of
 from boun_ti.errors import InputError
 from boun_ti.json_text import UnclosedListError, lenient_values, small_documents, strict_values
-from boun_ti.text.ragged import offsets_of
 from boun_ti.text.strings import Strings
-from boun_ti.wikipedia.dumps.markup import pages_of_texts
 from boun_ti.wikipedia.dumps.records import LONGEST_RECORD, Chunk
+from boun_ti.wikipedia.dumps.wikitext.markup import pages_of_texts
 from boun_ti.wikipedia.pages import NO_ADDRESS, Pages
 from boun_ti.wikipedia.site import Site
 

@@ -1,0 +1,1 @@
+"""Tables, ragged rows and sparse vectors as flat NumPy arrays."""

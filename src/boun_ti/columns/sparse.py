@@ -1,0 +1,76 @@
+"""Sparse vectors in rows, and their sums and products."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from boun_ti import _core
+from boun_ti.columns.ragged import Offsets, offsets_of, take_rows
+from boun_ti.threads import thread_count
+
+Floats = NDArray[np.float32]
+Places = NDArray[np.integer[Any]]
+
+_NO_WEIGHTS: Floats = np.empty(0, np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class SparseRows:
+    """Row i has `terms[offsets[i]:offsets[i + 1]]`. Rows that are only summed need no weights: each term counts 1."""
+
+    offsets: Offsets
+    terms: NDArray[np.uint32]
+    weights: Floats = field(default_factory=lambda: _NO_WEIGHTS)
+
+    @classmethod
+    def ones(cls, terms: Places, offsets: Offsets | None = None) -> SparseRows:
+        """Return rows that give each of their terms a weight of 1. Without offsets, each term is a row."""
+        offsets = np.arange(len(terms) + 1) if offsets is None else offsets
+        return cls(offsets, terms.astype(np.uint32, copy=False), np.ones(len(terms), np.float32))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def take(self, rows: Places) -> SparseRows:
+        terms, offsets = take_rows(self.terms, self.offsets, rows)
+        return SparseRows(offsets, terms, take_rows(self.weights, self.offsets, rows)[0])
+
+    def where(self, is_kept: NDArray[np.bool_]) -> SparseRows:
+        weights = self.weights[is_kept] if len(self.weights) else self.weights
+        return SparseRows(offsets_of(is_kept)[self.offsets], self.terms[is_kept], weights)
+
+    def followed_by(self, other: SparseRows) -> SparseRows:
+        offsets = np.concatenate([self.offsets, other.offsets[1:] + self.offsets[-1]])
+        return SparseRows(offsets, np.append(self.terms, other.terms), np.append(self.weights, other.weights))
+
+    def sums(
+        self,
+        members: Places,
+        groups: Offsets,
+        threads: int | None,
+        *,
+        idf: Floats = _NO_WEIGHTS,
+        without: SparseRows | None = None,
+    ) -> SparseRows:
+        """Return the sum of the rows `members[groups[i]:groups[i + 1]]` for each i, less the terms of `without[i]`.
+
+        With `idf`, each sum becomes a unit vector of its square roots times their idf.
+        """
+        members = np.ascontiguousarray(members, np.int64)
+        return SparseRows(*_core.sum_vectors(self, members, groups, without or _NO_ROWS, idf, thread_count(threads)))
+
+    def dots(self, own: Places, other: SparseRows, others: Places, threads: int | None) -> Floats:
+        """Return the product of `self[own[i]]` and `other[others[i]]` for each i."""
+        pairs = np.ascontiguousarray(own, np.int64), np.ascontiguousarray(others, np.int64)
+        return _core.dot_vectors(self, other, *pairs, thread_count(threads))
+
+    def dots_with_leaders(self, members: Places, groups: Offsets, most: int, threads: int | None) -> Floats:
+        """Return the products of each member with those before it among its group's first `most`, member by member."""
+        return _core.dot_with_leaders(self, members.astype(np.int64), groups, most, thread_count(threads))
+
+
+_NO_ROWS = SparseRows(np.zeros(1, np.int64), np.empty(0, np.uint32))

@@ -1,0 +1,1 @@
+"""How like a hashtag each candidate is."""

@@ -1,0 +1,1 @@
+"""The articles' text: Tantivy's postings, and the tokens in order."""

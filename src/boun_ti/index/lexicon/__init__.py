@@ -1,0 +1,1 @@
+"""Terms, titles and the phrases that name articles."""

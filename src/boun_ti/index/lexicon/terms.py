@@ -1,0 +1,118 @@
+"""The second step of the merge: one vocabulary, numbered from the commonest term down."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from boun_ti.columns.ragged import Offsets
+from boun_ti.index.build.parts import Part, PlacedPart
+from boun_ti.index.storage.arrays import save_array
+from boun_ti.index.storage.columns import StoredVocabulary, checked_ids, save_vocabulary
+from boun_ti.jobs import Workers
+from boun_ti.text.languages import Language
+from boun_ti.text.strings import Strings
+from boun_ti.text.tokens import STOP, Tokens
+from boun_ti.text.vocabulary import Vocabulary
+
+TERMS_A_STEP = 1 << 20
+
+
+def inverse_document_frequency(frequencies: NDArray[np.integer[Any]], documents: int) -> NDArray[np.float64]:
+    """Return log(N / df), counting an unseen term as seen once.
+
+    A lone document counts as one of two, or all its terms would weigh nothing and no text could find it.
+    """
+    return np.log(max(documents, 2) / np.maximum(frequencies, 1))
+
+
+@dataclass(eq=False)
+class Terms:
+    """Stop words come first, then terms by falling frequency, then those that no article's text holds."""
+
+    vocabulary: Vocabulary
+    document_frequencies: NDArray[np.uint32]
+    stop_words: int
+    articles: int
+
+    @property
+    def idf(self) -> NDArray[np.float32]:
+        return inverse_document_frequency(self.document_frequencies, self.articles).astype(np.float32)
+
+    def include_added(self) -> None:
+        """Give terms that were added to the vocabulary a frequency of 0."""
+        added = len(self.vocabulary) - len(self.document_frequencies)
+        self.document_frequencies = np.pad(self.document_frequencies, (0, added))
+
+    def save(self, folder: Path) -> None:
+        save_vocabulary(folder, "terms", self.vocabulary)
+        save_array(folder, "document_frequencies", self.document_frequencies)
+        save_array(folder, "idf", self.idf)
+
+
+class TermGatherer:
+    """Takes the parts in order, each as soon as it is written, and numbers their terms at the end."""
+
+    def __init__(self, language: Language, scratch: Path) -> None:
+        self._scratch, self._vocabulary = scratch, Vocabulary()
+        self._stop_words = len(self._vocabulary.add(Strings.of(sorted(language.stop_words))))
+        self._frequencies = np.zeros(0, np.uint32)
+        self.id_paths: dict[Path, Path] = {}  # for each part, where `PlacedPart.term_ids` reads
+
+    def add(self, path: Path) -> None:
+        part = Part.load(path)
+        ids = self._vocabulary.add(part.terms)
+        self.id_paths[path] = self._scratch / f"term-ids-{len(self.id_paths)}"
+        self.id_paths[path].write_bytes(ids.data)
+        if len(self._vocabulary) > len(self._frequencies):
+            self._frequencies = np.pad(self._frequencies, (0, len(self._vocabulary)))
+        self._frequencies[ids] += part.document_frequencies
+
+    def finish(self, parts: Sequence[PlacedPart], workers: Workers) -> Terms:
+        """Number the terms, and write each part's ids."""
+        strings, frequencies = self._vocabulary.strings, self._frequencies[: len(self._vocabulary)]
+        del self._vocabulary, self._frequencies
+        for placed in parts:
+            part = placed.load()
+            if placed.postings < part.count_offsets[-1]:  # it held an earlier copy of an article
+                kept, ids = placed.of_articles(part.count_terms, part.count_offsets)[0], placed.term_ids()
+                frequencies[ids] -= part.document_frequencies - np.bincount(kept, minlength=len(ids)).astype(np.uint32)
+        by_frequency = np.argsort(~frequencies[self._stop_words :], kind="stable") + self._stop_words
+        order = np.concatenate([np.arange(self._stop_words), by_frequency])
+        del by_frequency
+        vocabulary, new_ids = Vocabulary(), np.empty(len(order), np.uint32)
+        new_ids[order] = np.arange(len(order), dtype=np.uint32)
+        renumbered = workers.map(lambda one: one.save_term_ids(new_ids.take(one.term_ids())), parts, len(parts))
+        for first in range(0, len(order), TERMS_A_STEP):
+            vocabulary.add(strings.take(order[first : first + TERMS_A_STEP]))
+        list(renumbered)
+        return Terms(vocabulary, frequencies[order], self._stop_words, sum(len(placed.articles) for placed in parts))
+
+
+class StoredTerms:
+    """The mapped vocabulary, and the passage of tokens into and out of its numbering."""
+
+    def __init__(self, folder: Path, stop_words: int, language: Language) -> None:
+        self.vocabulary = StoredVocabulary(folder, "terms")
+        self.language, self._stop_words = language, stop_words
+        # These were found only after the terms had been numbered.
+        self._function_words = self.vocabulary.find(Strings.of(language.function_words))
+
+    def ids_of(self, tokens: Tokens) -> NDArray[np.int64]:
+        """Return the index's id for each token, or -1."""
+        if tokens.vocabulary is self.vocabulary:
+            return tokens.ids.astype(np.int64)
+        strings = tokens.vocabulary.strings
+        if len(tokens.ids) < len(strings):
+            return self.vocabulary.find(strings.take(tokens.ids))
+        return self.vocabulary.find(strings)[tokens.ids]
+
+    def tokens(self, path: Path, terms: NDArray[np.uint32], flags: NDArray[np.uint8], offsets: Offsets) -> Tokens:
+        """Return what was read from `path` as tokens, with stop words flagged."""
+        flags |= (checked_ids(path, terms, len(self.vocabulary)) < self._stop_words) * np.uint8(STOP)
+        if len(self._function_words):
+            flags |= np.isin(terms, self._function_words) * np.uint8(STOP)
+        return Tokens(self.vocabulary, terms, flags, offsets)

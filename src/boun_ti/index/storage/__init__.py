@@ -1,0 +1,1 @@
+"""Files of an index: arrays, rows, checksums and the manifest."""

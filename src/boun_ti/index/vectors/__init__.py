@@ -1,0 +1,1 @@
+"""The articles' vectors, and their exact cosine with sets of posts."""

@@ -1,0 +1,1 @@
+"""From tokens to the stretches of posts that may name something."""

@@ -1,0 +1,1 @@
+"""An event's page, which the report holds and the server shows."""

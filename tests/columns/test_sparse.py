@@ -1,0 +1,67 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from boun_ti.columns.ragged import offsets_of, row_of_each
+from boun_ti.columns.sparse import SparseRows
+
+TERMS = 3000
+ROWS = st.lists(st.lists(st.tuples(st.integers(0, 6), st.integers(1, 9)), max_size=6), min_size=1, max_size=6)
+
+
+def sparse(rows):
+    terms, weights = np.array([entry for row in rows for entry in row]).reshape(-1, 2).T
+    return SparseRows(offsets_of(list(map(len, rows))), terms.astype(np.uint32), weights.astype(np.float32))
+
+
+def dense(rows):
+    matrix = np.zeros((len(rows), TERMS))
+    np.add.at(matrix, (row_of_each(rows.offsets), rows.terms), rows.weights)
+    return matrix
+
+
+@given(ROWS, st.data())
+def test_sums_match_dense_ones_and_can_be_made_unit_vectors(rows, data):
+    groups = data.draw(st.lists(st.lists(st.integers(0, len(rows) - 1), max_size=4), max_size=4))
+    members, offsets = (
+        np.array([row for group in groups for row in group], np.int64),
+        offsets_of(list(map(len, groups))),
+    )
+    expected = np.array([dense(sparse(rows))[group].sum(axis=0) for group in groups]).reshape(-1, TERMS)
+    assert (dense(sparse(rows).sums(members, offsets, 1)) == expected).all()
+
+    idf, without = np.arange(TERMS, dtype=np.float32) + 1, SparseRows.ones(np.full(len(groups), 2))
+    expected[:, 2] = 0
+    expected = np.sqrt(expected) * idf
+    expected /= np.maximum(np.linalg.norm(expected, axis=1, keepdims=True), 1e-9)
+    assert np.allclose(dense(sparse(rows).sums(members, offsets, 1, idf=idf, without=without)), expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_products_of_long_and_short_rows_match_dense_ones(threads):
+    random = np.random.default_rng(0)
+    rows = sparse([random.integers(1, [TERMS, 4], (size, 2)).tolist() for size in (2000, 3, 0, 900, 40)])
+    own, others = np.sort(random.integers(5, size=5000)), random.integers(5, size=5000)
+    assert (rows.dots(own, rows, others, threads) == (dense(rows) @ dense(rows).T)[own, others]).all()
+
+
+@pytest.mark.parametrize(("most", "threads"), [(0, 1), (1, 1), (4, 3)])
+def test_products_with_leaders_are_the_very_numbers_of_plain_products(most, threads):
+    random = np.random.default_rng(most)
+    rows = sparse([[(term, random.random()) for term in random.permutation(40)[:size]] for size in range(30)])
+    groups = offsets_of(random.integers(40, size=50))
+    members, firsts = random.integers(30, size=groups[-1]), groups[row_of_each(groups)]
+    pairs = [(own, other) for own, first in enumerate(firsts) for other in range(first, min(own, first + most))]
+    own, others = members[np.array(pairs, np.int64).reshape(-1, 2).T]
+    assert rows.dots_with_leaders(members, groups, most, threads).tolist() == rows.dots(own, rows, others, 1).tolist()
+
+
+def test_a_row_that_is_not_there_is_an_error_and_no_crash():
+    rows = sparse([[(1, 1)]])
+    with pytest.raises(IndexError):
+        rows.dots(np.array([0]), rows, np.array([1]), 1)
+    with pytest.raises(IndexError):
+        rows.sums(np.array([-1]), offsets_of([1]), 1)
+    with pytest.raises(IndexError):
+        rows.dots_with_leaders(np.array([0, 1]), offsets_of([2]), 1, 1)
