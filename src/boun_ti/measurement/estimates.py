@@ -1,4 +1,4 @@
-"""Shares corrected by labels, and their intervals. docs/codebooks.md gives the formulas."""
+"""Shares corrected by labels, and their intervals. docs/method/shares.md gives the formulas."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Precision, mean average precision and agreement between judges. docs/judging.md defines them."""
+"""Precision, mean average precision and agreement between judges. docs/reference/results.md defines them."""
 
 import polars as pl
 

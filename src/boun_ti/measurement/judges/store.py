@@ -1,4 +1,4 @@
-"""Labels in an SQLite file. docs/judging.md gives the format."""
+"""Labels in an SQLite file. docs/reference/stored-files.md gives the format."""
 
 import json
 import sqlite3

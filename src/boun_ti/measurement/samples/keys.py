@@ -1,6 +1,7 @@
 """The key beside each post of a sheet. It holds the post's chance, which would tell a coder what the matcher says.
 
-docs/codebooks.md gives the format. So labels need no other file, and outlast any change of the theme or the index.
+So labels need no other file, and outlast any change of the theme or the index. docs/reference/stored-files.md gives
+the format.
 """
 
 import base64

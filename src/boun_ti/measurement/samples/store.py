@@ -1,4 +1,4 @@
-"""Samples and coders' labels, in two further tables of the file of labels. docs/judging.md gives the format."""
+"""Samples and coders' labels, in two further tables of the file of labels: see docs/reference/stored-files.md."""
 
 import sqlite3
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""A codebook as it is written: themes and corrections, each with its line. docs/codebooks.md gives the format."""
+"""A codebook as it is written: themes and corrections, each with its line. See docs/reference/codebook.md."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The web server: the report's page with search, the judging page, and the JSON API of docs/http-api.md."""
+"""The web server: the report's page with search, the judging page, and the API of docs/reference/http-api.md."""
 
 from __future__ import annotations
 
