@@ -35,11 +35,17 @@ def _byte(data: Bytes, at: int, end: int) -> int:
 
 
 @inlined
-def _copy_small_letters(data: Bytes, at: int, terms: Bytes, written: int) -> int:
-    """Copy eight bytes, and return how many of the first are a to z. A word's end cannot be predicted: no branches."""
-    word, ones = np.uint64(0), np.uint64(0x0101010101010101)
+def _eight_bytes(data: Bytes, at: int) -> np.uint64:
+    word = np.uint64(0)
     for step in range(8):
         word |= np.uint64(data[np.uint64(at) + np.uint64(step)]) << np.uint64(8 * step)
+    return word
+
+
+@inlined
+def _copy_small_letters(data: Bytes, at: int, terms: Bytes, written: int) -> int:
+    """Copy eight bytes, and return how many of the first are a to z. A word's end cannot be predicted: no branches."""
+    word, ones = _eight_bytes(data, at), np.uint64(0x0101010101010101)
     for step in range(8):
         terms[np.uint64(written) + np.uint64(step)] = word >> np.uint64(8 * step)
     low = word & ones * np.uint64(127)
@@ -189,6 +195,21 @@ def _forms_pair(pending: int, joining: int) -> bool:
     if pending == kinds.HIRAGANA or joining == kinds.HIRAGANA:
         return pending == joining
     return kinds.ALONE <= pending <= kinds.LEADING and kinds.ALONE <= joining <= kinds.LEADING
+
+
+@standalone_kernel
+def mark_unknown(data: Bytes, entries: NDArray[np.uint32], unknown_pages: Bytes) -> None:
+    """Mark the pages that `scan` would, but for those of HTML's named characters."""
+    at, end = 0, len(data)
+    while at < end:
+        if at + 8 <= end and not _eight_bytes(data, at) & np.uint64(0x8080808080808080):
+            at += 8
+        elif data[np.uint64(at)] < 128:
+            at += 1
+        else:
+            code, at = _decode(data, at, end)
+            if not entries[np.uint64(code)]:
+                unknown_pages[code >> kinds.PAGE_SHIFT] = 1
 
 
 @standalone_kernel

@@ -10,15 +10,13 @@ from boun_ti.columns.ragged import lengths_of
 from boun_ti.text.characters import CODE_POINTS, MOST_GROWTH, PAGE_SHIFT, characters_of, entities
 from boun_ti.text.jit import read_only
 from boun_ti.text.languages import CHINESE, Language
-from boun_ti.text.scanner import CLOSED_TOPICS, NO_TOPICS, PAIRED, WHOLE_TOPICS, pair_up, scan
+from boun_ti.text.scanner import CLOSED_TOPICS, NO_TOPICS, PAIRED, WHOLE_TOPICS, mark_unknown, pair_up, scan
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokens import STOP, Tokens
 from boun_ti.text.vocabulary import Vocabulary
 
 # A block's tokens stay in the processor's cache between being cut and being numbered.
 BLOCK_BYTES = 1 << 18
-# In a long text, it costs less to classify a rare character's neighbours than to scan a block again for each.
-PAGES_AT_ONCE = 16
 
 
 def tokenize(texts: Strings, language: Language, vocabulary: Vocabulary | None = None) -> Tokens:
@@ -77,9 +75,8 @@ def _tokenize(
         block = data, offsets[first : last + 1], *tables, *outputs
         count = scan(*block)
         while unknown_pages.any():
-            if last - first < len(texts):
-                neighbours = unknown_pages.reshape(-1, PAGES_AT_ONCE)
-                neighbours[neighbours.any(axis=1)] = 1
+            if last < len(texts):  # so that no later block need be scanned twice
+                mark_unknown(data[offsets[last] : offsets[-1]], characters.entries, unknown_pages)
             characters.fill(np.flatnonzero(unknown_pages).tolist())
             unknown_pages[:] = 0
             count = scan(*block)
