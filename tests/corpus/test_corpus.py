@@ -34,5 +34,6 @@ def test_spilling_and_small_batches_change_no_row(town, monkeypatch, method, opt
     expected = rows()
     monkeypatch.setattr(spill, "MEMORY_BUDGET", 100)
     monkeypatch.setattr(loading, "POSTS_A_PIECE", 5)
-    monkeypatch.setattr(postsets, "POSTS_A_BATCH", 7)
+    monkeypatch.setattr(postsets, "POSTS_A_BATCH", 14)
+    monkeypatch.setattr(postsets, "POSTS_A_STEP", 4)
     assert_frame_equal(rows(), expected)

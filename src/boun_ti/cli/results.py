@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
 from boun_ti.api.frames import public
 from boun_ti.cli.output import print_notes, print_rows
 from boun_ti.errors import InputError
-from boun_ti.measurement.corrected import Corrected, Labelling, check_width
-from boun_ti.measurement.samples.labels import label_files
 from boun_ti.posts.sources import PostFiles, files_of
 from boun_ti.text.display import as_typed
 from boun_ti.topics.options import TopicOptions
@@ -20,6 +18,9 @@ from boun_ti.topics.record import save_record
 from boun_ti.topics.timeline import RankedTimeline
 from boun_ti.views.options import PlotOptions, PlotValue
 from boun_ti.writing import check_output
+
+if TYPE_CHECKING:
+    from boun_ti.measurement.corrected import Corrected
 
 NO_ARTICLE = "no_article"
 HEADINGS = ("window_start", "window_end", "group", "wiki", "posts", "distinct_posts", "clear", NO_ARTICLE)
@@ -54,22 +55,20 @@ class Wanted:
 
     def check(self, posts: PostFiles, options: TopicOptions, follow: bool) -> None:
         """Refuse before the work what would fail after it."""
-        if (
-            sum(
-                map(
-                    bool,
-                    (self.explain, self.shares, self.scores, self.assignments or self.assignments_of, self.unknown),
-                )
-            )
-            > 1
-        ):
+        tables = self.explain, self.shares, self.scores, self.assignments or self.assignments_of, self.unknown
+        if sum(map(bool, tables)) > 1:
             raise InputError(
                 "--explain, --shares, --scores, --assignments and --unknown each print their own table. Give one."
             )
         if (self.labels and (follow or not self.shares)) or (self.width is not None and not self.labels):
             raise InputError("--width needs --labels, which needs --shares and does not go with --follow.")
-        check_width(self.width)
-        others = [options.background, options.book.path, *label_files(self.labels)]
+        others = [options.background, options.book.path]
+        if self.labels:
+            from boun_ti.measurement.corrected import check_width
+            from boun_ti.measurement.samples.labels import label_files
+
+            check_width(self.width)
+            others += label_files(self.labels)
         if self.plot and follow:
             raise InputError("--plot needs all the posts, so it does not go with --follow.")
         if self.plot:
@@ -102,7 +101,11 @@ class Wanted:
 
 
 def print_timeline(timeline: RankedTimeline, wanted: Wanted) -> None:
-    corrected = Labelling(timeline).corrected(wanted.labels) if wanted.labels else None
+    corrected = None
+    if wanted.labels:
+        from boun_ti.measurement.corrected import Labelling
+
+        corrected = Labelling(timeline).corrected(wanted.labels)
     rows = corrected.shares(wanted.shares, wanted.width) if corrected else wanted.rows_of(timeline)
     # Files come first, since a reader such as `head` may close the pipe.
     if wanted.record:

@@ -16,6 +16,8 @@ from boun_ti.text.counts import Counts
 # These bound the memory that one batch needs.
 POSTS_A_BATCH = 500_000
 SETS_A_BATCH = 4096
+# The tokens of so many posts are gathered at once. Memory that is used again costs less than fresh pages.
+POSTS_A_STEP = 1 << 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,14 +44,21 @@ class PostSets:
         """Each set's posts counted as one document, in the corpus's vocabulary."""
         from boun_ti.text.counting import count_terms
 
-        if len(self.posts) <= POSTS_A_BATCH:
+        if len(self.posts) <= POSTS_A_STEP:
             return count_terms(self.corpus.tokens(self.posts), self.offsets)
+        if len(self) > 1:
+            half = len(self) // 2
+            return Counts.joined([self._between(0, half).counts, self._between(half, len(self)).counts])
         tally = np.zeros(len(self.corpus.vocabulary), np.uint32)
-        for posts in np.array_split(np.sort(self.posts), -(-len(self.posts) // POSTS_A_BATCH)):
+        for posts in np.array_split(np.sort(self.posts), -(-len(self.posts) // POSTS_A_STEP)):
             part = count_terms(self.corpus.tokens(posts), offsets_of([len(posts)]))
             tally[part.terms] += part.counts
         terms = np.flatnonzero(tally).astype(np.uint32)
         return Counts(offsets_of([len(terms)]), terms, tally[terms])
+
+    def _between(self, first: int, last: int) -> PostSets:
+        offsets = self.offsets[first : last + 1]
+        return PostSets(self.corpus, self.posts[offsets[0] : offsets[-1]], offsets - offsets[0])
 
 
 def in_batches(corpus: Corpus, sets: Iterable[PostNumbers]) -> Iterator[PostSets]:

@@ -56,8 +56,8 @@ def topics(posts: Any, indexes: tuple[Path, ...], follow: bool, state: Path | No
 
     POSTS are files, folders, or - for standard input: JSON, CSV, Excel, Parquet or text, compressed or not.
     """
-    from boun_ti.api.index import open_index
     from boun_ti.cli.results import Wanted, print_timeline
+    from boun_ti.index.reader import open_stored
     from boun_ti.topics.timeline import rank_timeline
 
     wanted = Wanted.take_from(given)
@@ -72,9 +72,9 @@ def topics(posts: Any, indexes: tuple[Path, ...], follow: bool, state: Path | No
     elif follow:
         from boun_ti.cli.stream import print_stream
 
-        print_stream(open_index(*indexes).stored, posts, options, wanted, state, finish)
+        print_stream(open_stored(*indexes), posts, options, wanted, state, finish)
     else:
-        print_timeline(rank_timeline(open_index(*indexes).stored, posts, options, lazily=True), wanted)
+        print_timeline(rank_timeline(open_stored(*indexes), posts, options, lazily=True), wanted)
 
 
 @click.command()
