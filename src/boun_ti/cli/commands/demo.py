@@ -15,6 +15,9 @@ It builds an index of the articles, and ranks them for every 5 minutes of the po
 """
 
 NEXT_STEPS = """
+For the tutorial:
+  boun-ti demo --out town                # keeps these files, and a made-up export of a whole week
+
 For real data:
   boun-ti index --wiki simplewiki        # a small Wikipedia; enwiki is all of the English one
   boun-ti topics posts.csv --window 2m   # or JSON, Excel, Parquet or plain text
@@ -22,7 +25,7 @@ For real data:
 
 
 @click.command()
-@click.option("--out", type=PATH, metavar="DIR", help="Keep the articles, posts and index, to try other commands on.")
+@click.option("--out", type=PATH, metavar="DIR", help="Keep its files and the tutorial's, to try other commands on.")
 def demo(out: Path | None) -> None:
     """Rank a small made-up event, offline."""
     click.echo(INTRODUCTION)

@@ -1,0 +1,1 @@
+"""The demo's articles and posts, which are all made up."""
