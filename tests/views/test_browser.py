@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager
 import pytest
 from playwright.sync_api import expect
 
+import boun_ti
 from boun_ti import Timeline
 from boun_ti.measurement.judges.store import LabelStore
 from boun_ti.views.options import PageOptions
@@ -190,10 +191,13 @@ def test_words_are_marked_in_any_script(browser, timeline, tmp_path, text, words
         assert page.locator("p").text_content() == text
 
 
-def test_an_unlikely_title_does_not_head_a_story(browser, timeline, tmp_path):
-    titles = [{"title": title, "confidence": sure, "share": 0.5} for title, sure in (("Otter", 0.9), ("Chess", 0.1))]
-    story = {"story": 1, "posts": 9, "voices": 9, "hashtags": [], "groups": [], "titles": titles}
-    stories = {"shown": [story, story | {"story": 2, "titles": titles[1:]}], "total": 2, "share": 1}
-    with opened(browser, write_report(timeline, tmp_path / "report.html", PageOptions()).as_uri()) as page:
-        page.evaluate("(own) => { data.stories = own; document.body.replaceChildren(storiesSection()); }", stories)
-        assert page.locator("summary b").all_text_contents() == ["Otter", "Story 2"]
+def test_an_unlikely_title_heads_a_story_in_no_view(browser, town, command, tmp_path):
+    index, posts = boun_ti.open_index(town / "wiki"), town / "export.csv"
+    stories = index.stories(posts)
+    guesses = stories.titles().query("confidence < 0.5 and story <= 10")
+    assert len(guesses) and stories.to_pandas().set_index("story").titles[guesses.story].sum() == []
+    assert "Town meeting" in guesses.title.tolist()
+    assert "Town meeting" not in stories._repr_html_() + command("stories", posts, "--index", town / "wiki")[1]
+    with opened(browser, index.timeline(posts).report(tmp_path / "report.html").as_uri()) as page:
+        headings = page.locator("summary b").all_text_contents()
+        assert {"Flood · River", *(f"Story {story}" for story in guesses.story)} <= {*headings}

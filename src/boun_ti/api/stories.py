@@ -74,6 +74,8 @@ class Stories:
     def titles(self) -> pd.DataFrame:
         """Return a row for each story and title, with its confidence, share and address.
 
+        A story with no likely title has its best guess here, and none in `to_pandas`.
+
         >>> "Flood" in stories.titles().title.tolist()
         True
         """

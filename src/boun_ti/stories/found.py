@@ -26,6 +26,7 @@ from boun_ti.topics.articles import describe_articles
 from boun_ti.topics.cells import place_in
 from boun_ti.topics.links import unknown_names
 from boun_ti.topics.rank import DEPTH, rank_sets
+from boun_ti.topics.ranking.listing import LEAST_CONFIDENCE
 
 # The columns that hold the posts' own words, which may name anyone.
 QUOTING = ("headline", "names")
@@ -124,6 +125,8 @@ class FoundStories:
         names = names.filter(is_common, ~pl.col("name").str.starts_with("#"))
         names = names.select("name", story=pl.col("set") + 1)
         whole = [describing.whole_names(own)[:NAMES_LISTED] for own in listed(names, "name").to_list()]
+        # A story's best guess may be far from likely. It stays in `titles`, and does not head the story.
+        likely = self.titles.filter(pl.col("confidence") >= LEAST_CONFIDENCE)
         by_group = {}
         if self.options.by is not None:
             parts = (
@@ -136,10 +139,8 @@ class FoundStories:
             **{name: moments(getattr(course, name), self.options) for name in ("start", "peak", "end")},
             template=describing.are_templates(self.groups, self.chosen, loudest / sizes),
             headline=self.central_posts(1)["text"],
-            titles=listed(self.titles, "title"),
-            confidences=listed(
-                self.titles.select("story", pl.col("confidence").cast(pl.Float64).round(3)), "confidence"
-            ),
+            titles=listed(likely, "title"),
+            confidences=listed(likely.select("story", pl.col("confidence").cast(pl.Float64).round(3)), "confidence"),
             names=pl.Series(whole, dtype=pl.List(pl.String)),
             hashtags=listed(describing.hashtags(self.groups, self.chosen), "hashtag"),
             curve=pl.when(pl.Series(course.start != NO_TIME)).then(pl.Series(course.curves).arr.to_list()),

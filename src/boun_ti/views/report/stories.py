@@ -49,6 +49,7 @@ def stories_data(found: FoundStories, texts: bool, group_names: dict[str, str]) 
             "times": row["start"] and [instant_name(row[name]) for name in ("start", "peak", "end")],
             "peak": row["peak"] and row["peak"].timestamp(),
             "curve": curve,
+            "heading": row["titles"],
             "titles": titles.filter(story=row["story"]).drop("story", "rank").to_dicts(),
             "groups": [(group_names[group or "(none)"], share) for group, share in parts][:GROUPS_SHOWN],
         }

@@ -49,13 +49,11 @@ function storiesSection() {
   const nodes = shown.map((story) => {
     const size = [plural(story.posts, "post"), plural(story.voices, "voice")].join(" · ");
     const bar = el("i.story-bar", { style: { width: `${(100 * story.posts) / shown[0].posts}%` } });
-    // A story's best guess may be far from likely, and a heading does not show the confidence.
-    const likely = story.titles.filter(({ confidence }) => confidence >= 0.5);
     const summary = el(
       "summary.story-row",
       el(
         "div",
-        el("b", { dir: "auto" }, likely.slice(0, 3).map(({ title }) => title).join(" · ") || `Story ${story.story}`),
+        el("b", { dir: "auto" }, story.heading.slice(0, 3).join(" · ") || `Story ${story.story}`),
         story.texts && el("p.headline", { dir: "auto" }, story.texts[0][0].replace(/^(RT @\w+:? +)+| https?:\S+/g, "")),
         el("span.note", size, story.template && el("span.template", "One template")),
       ),
