@@ -61,8 +61,9 @@ def public(call: Call) -> Call:
             raise
         return _reworded(result) if isinstance(result, GeneratorType) else result
 
-    vars(dressed)["__signature__"] = signature
-    entries = "".join(_entry(signature.parameters[name], declared.get(name)) for name in shown)
+    explained = {name: text for name in shown if (text := _explanation(signature.parameters[name], declared.get(name)))}
+    vars(dressed).update(__signature__=signature, explanations=explained)  # The manual's reference reads both.
+    entries = "".join(_entry(signature.parameters[name], text) for name, text in explained.items())
     dressed.__doc__ = (inspect.getdoc(call) or "") + ("\n\nArguments:" + entries if entries else "")
     return cast(Call, dressed)
 
@@ -114,15 +115,15 @@ def _type_name(annotation: Any) -> str:
     return re.sub(r"^Optional\[(.*)\]$", r"\1 | None", name)
 
 
-def _entry(parameter: inspect.Parameter, declared: Field[Any] | None) -> str:
+def _explanation(parameter: inspect.Parameter, declared: Field[Any] | None) -> str:
     """An argument that only one call has is explained in that call's own text."""
-    if declared:
-        unset = about(declared).unset if parameter.default is None else None
-        explanation = about(declared).explanation + (f" Default: {unset}." if unset else "")
-    elif parameter.name in ARGUMENTS:
-        explanation = ARGUMENTS[parameter.name]
-    else:
-        return ""
+    if not declared:
+        return with_keywords(ARGUMENTS.get(parameter.name, ""))
+    unset = about(declared).unset if parameter.default is None else None
+    return with_keywords(about(declared).explanation + (f" Default: {unset}." if unset else ""))
+
+
+def _entry(parameter: inspect.Parameter, explanation: str) -> str:
     default = "" if parameter.default is parameter.empty else f" = {parameter.default!r}"
-    lines = f"{parameter.name}: {parameter.annotation}{default}\n{with_keywords(explanation)}"
+    lines = f"{parameter.name}: {parameter.annotation}{default}\n{explanation}"
     return "\n    " + lines.replace("\n", "\n        ")

@@ -16,6 +16,10 @@ EVIDENCE = ("terms", "share", "examples", "section")
 class Topic:
     """One ranked article, with the fields of a timeline's row. Its evidence is gathered when first asked for.
 
+    The fields are `rank`, `title`, `score`, `confidence`, `clear`, `url`, `page_id`, `revision_id` and `wiki`.
+    `confidence` is the chance that it is a subject of the posts, and None under the paper's methods.
+    `clear` is false when the posts have no subject, or the index lacks it.
+
     >>> topic = index.topics("posts.csv", until="2026-03-10T19:05")[0]
     >>> topic.rank, topic.title, topic.share
     (1, 'Flood', 0.625)
@@ -27,8 +31,8 @@ class Topic:
     page_id: int | None
     revision_id: int | None
     rank: int
-    clear: bool  # false when the posts have no subject, or the index lacks it
-    confidence: float | None  # the chance that it is a subject of the posts; None under the paper's methods
+    clear: bool
+    confidence: float | None
     wiki: str
     _evidence: RankedTimeline | dict[str, Any] = field(repr=False, compare=False)
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 PAGES = [str(page.relative_to(ROOT)) for page in (*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/**/*.md")))]
 RELEASES = {"0.1.0": "b188d6c"}
 
@@ -117,6 +117,8 @@ def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", read(page)):
         linked = (ROOT / page).parent / target if target else ROOT / page
         assert linked.exists(), target
+        if page.startswith("docs"):
+            assert linked.resolve().is_relative_to(ROOT.resolve() / "docs"), f"the site lacks {target}"
         if anchor:
             headings = re.findall(r"^#+ (.*)", read(linked).lower(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings], target
