@@ -3,26 +3,21 @@
 import hashlib
 import hmac
 import ipaddress
-import os
 import re
 import secrets
 import socket
 import sys
-from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
-from weakref import WeakKeyDictionary
 
 from boun_ti.errors import InputError, needs_extra
+from boun_ti.views.server.owners import has_another_owner
 
 with needs_extra("views", "The server"):
     from flask import Flask, abort, redirect, request
     from werkzeug import Response
 
 MAX_REQUEST_BYTES = 16 << 20
-_TABLE_BYTES, _ESTABLISHED = 512, "01"
 
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -66,7 +61,6 @@ class Access:
 def guard(app: Flask, access: Access) -> None:
     """Put every route of `app` behind the checks."""
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
-    verdicts: WeakKeyDictionary[Any, bool] = WeakKeyDictionary()
 
     @app.before_request
     def check() -> Response | None:
@@ -74,7 +68,7 @@ def guard(app: Flask, access: Access) -> None:
             abort(403, "This server does not answer to that host name. Add it with --allow-host.")
         if _is_from_another_site():
             abort(403, "Requests from other sites are refused.")
-        if not access.token and _is_from_another_account(access.host, verdicts):
+        if not access.token and _is_from_another_account(access.host):
             abort(403, "This server answers only the account that runs it. To share it, set BOUN_TI_TOKEN.")
         return _check_token(access.token) if access.token else None
 
@@ -95,37 +89,13 @@ def _is_from_another_site() -> bool:
     return headers.get("Sec-Fetch-Site") in ("cross-site", "same-site") and not is_link
 
 
-def _is_from_another_account(host: str, verdicts: WeakKeyDictionary[Any, bool]) -> bool:
-    """Every account of a shared machine can reach loopback. Linux tells whose each connection is, slowly."""
+def _is_from_another_account(host: str) -> bool:
+    """Every account of a shared machine can reach loopback. Linux tells whose each connection is."""
     if sys.platform != "linux" or "REMOTE_PORT" not in request.environ:
         return False
-    # A verdict lasts as long as its connection, since another account may be the next to get the port.
-    connection = getattr(request.environ.get("waitress.client_disconnected"), "__self__", None)
-    if connection is None:
-        return _has_another_owner(host)
-    if connection not in verdicts:
-        verdicts[connection] = _has_another_owner(host)
-    return verdicts[connection]
-
-
-def _has_another_owner(host: str) -> bool:
-    """Linux takes milliseconds to write a table of sockets, so it is read only as far as this very connection."""
-    ends = (request.remote_addr or "", request.environ["REMOTE_PORT"]), (host, request.environ["SERVER_PORT"])
-    client, server = (_as_listed(*end) for end in ends)
-    for table in ("tcp", "tcp6"):
-        with suppress(FileNotFoundError), Path("/proc/net", table).open("rb", _TABLE_BYTES) as lines:
-            for row in (line.decode().split() for line in lines):
-                if (row[1][-5:], row[2][-5:]) == (client[-5:], server[-5:]) and int(row[7]) not in (0, os.geteuid()):
-                    return True
-                if row[1:4] == [client, server, _ESTABLISHED]:
-                    return False
-    return False
-
-
-def _as_listed(host: str, port: str) -> str:
-    """Only an IPv4 address comes out as the table has it."""
-    address = _address(host)
-    return f"{int.from_bytes(address.packed if address else b'', sys.byteorder):08X}:{int(port):04X}"
+    client = ipaddress.ip_address(request.environ["REMOTE_ADDR"]), int(request.environ["REMOTE_PORT"])
+    server = _address(host) or ipaddress.IPv4Address("127.0.0.1"), int(request.environ["SERVER_PORT"])
+    return has_another_owner(client, server)
 
 
 def _check_token(token: str) -> Response | None:

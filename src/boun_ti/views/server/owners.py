@@ -1,0 +1,44 @@
+"""Which account made a connection over loopback, as Linux tells it."""
+
+import os
+import socket
+import struct
+from contextlib import suppress
+from ipaddress import IPv4Address, IPv6Address
+from pathlib import Path
+
+End = tuple[IPv4Address | IPv6Address, int]
+
+# From sock_diag(7): a netlink header and inet_diag_req_v2, and the type, state and uid of the reply.
+_REQUEST, _ENDS, _REPLY = struct.Struct("=IHH8xBB2xi36sIq"), struct.Struct("!HH16s16s"), struct.Struct("=4xH11xB62xI")
+_SOCK_DIAG, _BY_FAMILY, _IS_REQUEST, _ESTABLISHED, _ANY = 4, 20, 1, 1, -1
+
+
+def has_another_owner(client: End, server: End) -> bool:
+    """Root may connect. A socket that is already closed shows no owner, and so counts as another's."""
+    allowed = 0, os.geteuid()
+    if _owner_of(client, server) in allowed:
+        return False
+    # The table also lists what that question misses, but takes milliseconds to write.
+    ports = f"{client[1]:04X}", f"{server[1]:04X}"
+    for table in ("tcp", "tcp6"):
+        with suppress(FileNotFoundError):
+            for row in map(str.split, Path("/proc/net", table).read_text().splitlines()):
+                if (row[1][-4:], row[2][-4:]) == ports and (int(row[7]) not in allowed or row[9] == "0"):
+                    return True
+    return False
+
+
+def _owner_of(client: End, server: End) -> int | None:
+    family = socket.AF_INET if client[0].version == 4 else socket.AF_INET6
+    ends = _ENDS.pack(client[1], server[1], client[0].packed, server[0].packed)
+    question = _REQUEST.pack(_REQUEST.size, _BY_FAMILY, _IS_REQUEST, family, socket.IPPROTO_TCP, _ANY, ends, 0, _ANY)
+    with (
+        suppress(OSError, struct.error),
+        socket.socket(socket.AF_NETLINK, socket.SOCK_DGRAM, _SOCK_DIAG) as link,
+    ):
+        link.send(question)
+        kind, state, owner = _REPLY.unpack_from(link.recv(4096, socket.MSG_DONTWAIT))
+        if (kind, state) == (_BY_FAMILY, _ESTABLISHED):
+            return owner
+    return None

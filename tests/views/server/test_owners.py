@@ -1,0 +1,32 @@
+"""Connections to a listener of the test's own, on loopback."""
+
+import os
+import socket
+import sys
+from ipaddress import ip_address
+
+import pytest
+
+from boun_ti.views.server import owners
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux" or os.geteuid(), reason="needs root, to act as another account")
+NOBODY = 65534
+
+
+@pytest.mark.parametrize("account", [0, NOBODY])
+@pytest.mark.parametrize("asks_directly", [True, False])
+def test_a_connection_is_known_by_its_account_until_it_closes(account, asks_directly, monkeypatch):
+    os.seteuid(account)
+    try:
+        client = socket.socket()
+    finally:
+        os.seteuid(0)
+    with client, socket.create_server(("127.0.0.1", 0)) as listener:
+        client.connect(listener.getsockname())
+        ends = [(ip_address(host), port) for host, port in (client.getsockname(), listener.getsockname())]
+        assert owners._owner_of(*ends) == account
+        if not asks_directly:
+            monkeypatch.setattr(owners, "_owner_of", lambda *_: None)
+        assert owners.has_another_owner(*ends) == (account == NOBODY)
+        client.close()
+        assert owners.has_another_owner(*ends)
