@@ -15,9 +15,9 @@ import numpy as np
 import polars as pl
 
 import boun_ti
+from benchmarks.folders import DATA
 from benchmarks.timing import best_time, report
 
-DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 POSTS = 270_000
 MINUTES = 90
 

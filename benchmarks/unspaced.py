@@ -15,6 +15,7 @@ import polars as pl
 from icu4py.breakers import WordBreaker
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from benchmarks.folders import DATA
 from benchmarks.timing import best_time, report
 from boun_ti.corpus.loading import read_corpus
 from boun_ti.index.build.pipeline import BuildOptions, build
@@ -97,7 +98,7 @@ def compare_speed(code: str, articles: pl.DataFrame, english: pl.DataFrame, fold
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=Path(__file__).resolve().parents[2] / "shared" / "data")
+    parser.add_argument("--data", type=Path, default=DATA)
     parser.add_argument("--only", choices=["cuts", "speed"])
     given = parser.parse_args()
     site, shards = plan_shards([given.data / "wikipedia" / "whole" / "simple.xml.xz"])

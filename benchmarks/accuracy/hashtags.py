@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 
+from benchmarks.folders import DATA
 from benchmarks.timing import best_time, report
 from boun_ti.corpus.loading import read_corpus
 from boun_ti.hashtags.annotate import annotate_hashtags
@@ -126,7 +127,7 @@ def report_history(data):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=Path(__file__).resolve().parents[3] / "shared" / "data")
+    parser.add_argument("--data", type=Path, default=DATA)
     parser.add_argument("--index", type=Path, help="an index of the sample; left out, one is built")
     parser.add_argument("--only", choices=["accuracy", "cost"])
     given = parser.parse_args()

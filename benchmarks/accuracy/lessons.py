@@ -14,6 +14,7 @@ from benchmarks.accuracy.grading import Grades, chatter_grades, event_grades, se
 from benchmarks.accuracy.links import LinkedPosts
 from benchmarks.accuracy.post_sets import PostSetsJudged
 from benchmarks.accuracy.teaching import EventTeacher, Integers, PeopleTeacher, SetTeacher, Teacher
+from benchmarks.folders import DATA
 from boun_ti.corpus.corpus import Corpus
 from boun_ti.corpus.periods import cut_into_periods
 from boun_ti.index.build.pipeline import BuildOptions, build
@@ -59,7 +60,7 @@ class Lesson:
 def parser_of(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--folder", type=Path, required=True, help="keeps the indexes, which the first run builds")
-    parser.add_argument("--data", type=Path, default=Path(__file__).resolve().parents[3] / "shared" / "data")
+    parser.add_argument("--data", type=Path, default=DATA)
     return parser
 
 

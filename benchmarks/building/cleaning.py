@@ -13,13 +13,14 @@ import mwparserfromhell
 from gensim.corpora.wikicorpus import filter_wiki
 from lxml import etree
 
+from benchmarks.folders import DATA
 from benchmarks.timing import best_time, report
 from boun_ti.text.strings import Strings
 from boun_ti.wikipedia.dumps.shards import plan_shards
 from boun_ti.wikipedia.dumps.wikitext.markup import clean_wikitext
 from boun_ti.wikipedia.site import Site
 
-DUMPS = Path(__file__).resolve().parents[3] / "shared" / "data" / "wikipedia" / "dumps"
+DUMPS = DATA / "wikipedia" / "dumps"
 COPIES = 4
 BROKEN = ["{{a|", "[[a|", "[[File:a|", "<ref>", "<!--", "\n{|", "<b ", "a'''", "{{nowrap|a", "&nbsp;{{\n}}"]
 

@@ -16,6 +16,7 @@ from benchmarks.debate.peers import Peers
 from benchmarks.debate.scoring import Scoring
 from benchmarks.debate.splicing import SPLICED_ARTICLES, build_spliced
 from benchmarks.debate.whole import Whole, compare_opening
+from benchmarks.folders import DATA
 from benchmarks.timing import report
 from boun_ti import _core
 from boun_ti.index.build.pipeline import BuildOptions, build
@@ -31,14 +32,13 @@ GROWING_WINDOWS = 1, 5, 15, 45, 150, 450
 
 
 def parse_arguments() -> argparse.Namespace:
-    data = Path(__file__).resolve().parents[3] / "shared" / "data"
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", nargs="+", choices=["sample", *SPLICED_ARTICLES])
     parser.add_argument("--folder", type=Path, required=True, help="keeps what is made; use a new one for other text")
-    parser.add_argument("--articles", type=Path, nargs="+", default=[data / "wikipedia/sample"], help="a dump")
-    parser.add_argument("--posts", type=Path, nargs="+", default=[data / "posts/events"], help="posts about events")
+    parser.add_argument("--articles", type=Path, nargs="+", default=[DATA / "wikipedia/sample"], help="a dump")
+    parser.add_argument("--posts", type=Path, nargs="+", default=[DATA / "posts/events"], help="posts about events")
     parser.add_argument(
-        "--chatter", type=Path, nargs="+", default=[data / "posts/background.txt.gz"], help="on no subject"
+        "--chatter", type=Path, nargs="+", default=[DATA / "posts/background.txt.gz"], help="on no subject"
     )
     parser.add_argument("--wordnet", action="store_true", help="build the indexes with synonyms")
     parser.add_argument("--threads", type=int, default=thread_count())

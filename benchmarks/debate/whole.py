@@ -16,9 +16,8 @@ import boun_ti
 from benchmarks.debate.inputs import WINDOW
 from benchmarks.debate.peers import Peers
 from benchmarks.debate.script import rank_file
+from benchmarks.folders import PROJECT
 from benchmarks.timing import Timed, best_time, report
-
-PROJECT = Path(__file__).resolve().parents[2]
 
 # The script's regular expressions cut a few words otherwise than our tokenizer does.
 SAME_TITLES, SCORE_GAP = 0.95, 0.02

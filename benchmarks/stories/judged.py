@@ -5,9 +5,7 @@ import json
 import runpy
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
-SHARED = Path(__file__).resolve().parents[3] / "shared"
 MEASURE = runpy.run_path(str(SHARED / "tools" / "score_posts.py"))
 
 

@@ -8,8 +8,9 @@ import pkgutil
 from importlib import import_module
 from pathlib import Path
 
+from benchmarks.folders import DATA
 from benchmarks.table import rows
-from benchmarks.table.bench import PROJECT, RELEASE, Bench
+from benchmarks.table.bench import RELEASE, Bench
 from boun_ti import _core
 from boun_ti.threads import thread_count
 
@@ -20,9 +21,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--folder", type=Path, required=True, help="keeps what is made, for the next run")
     parser.add_argument("--only", nargs="+", choices=NAMES, default=NAMES, help="time only these rows")
-    parser.add_argument(
-        "--data", type=Path, default=PROJECT.parent / "shared" / "data", help="holds wikipedia/ and posts/"
-    )
+    parser.add_argument("--data", type=Path, default=DATA, help="holds wikipedia/ and posts/")
     parser.add_argument(
         "--released", type=Path, help=f"the folder that holds the released boun_ti; by default {RELEASE} is built"
     )

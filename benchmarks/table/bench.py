@@ -10,11 +10,11 @@ from tempfile import TemporaryDirectory
 import boun_ti
 from benchmarks.debate.inputs import write_debate
 from benchmarks.debate.splicing import SPLICED_ARTICLES, build_spliced
+from benchmarks.folders import PROJECT
 from benchmarks.table.version import Version
 from boun_ti.index.build.pipeline import BuildOptions
 from boun_ti.index.storage.manifest import MANIFEST
 
-PROJECT = Path(__file__).resolve().parents[2]
 RELEASE = "b188d6c"
 
 
