@@ -6,6 +6,8 @@ import runpy
 from dataclasses import dataclass
 from functools import cache
 
+from benchmarks.folders import DATA, SHARED
+
 MEASURE = runpy.run_path(str(SHARED / "tools" / "score_posts.py"))
 
 
@@ -20,7 +22,7 @@ class Day:
 
 @cache
 def judged_days() -> list[Day]:
-    with gzip.open(SHARED / "data" / "judged" / "stories.jsonl.gz") as lines:
+    with gzip.open(DATA / "judged" / "stories.jsonl.gz") as lines:
         return [Day(*day) for day in MEASURE["days_with_noise"](list(map(json.loads, lines)))]
 
 
