@@ -1,13 +1,15 @@
 """How right the links, lists, shares and flags are, each input under a model that was fitted without it."""
 
 import json
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from benchmarks.accuracy.events import score_lists, score_shares
+from benchmarks.accuracy.events import TOP, score_lists, score_shares
 from benchmarks.accuracy.fitting import fit_model
 from benchmarks.accuracy.lessons import FOLDS, SETS_OF_EVENTS, Data, parser_of
 from benchmarks.accuracy.peers import bm25, link_and_count
@@ -37,6 +39,7 @@ EVENT_TARGETS = {
     "shares near": (0.8, None),
     "large namesakes": (None, 0.05),
 }
+PEERS = {"BM25": bm25, "commonest sense": link_and_count}
 CHATTER_SIZES, CHATTER_SETS = (5, 10, 50, 200, 2000), 60
 
 
@@ -60,12 +63,32 @@ def score_events(
     for event in data.events:
         links = linked(index, event.posts.corpus, models[data.folds[event.name]])
         timeline = RankedTimeline.of(index, event.posts, event.options, links=lambda links=links: links)
-        scored, (shares, notes) = score_lists(event, timeline), score_shares(event, timeline)
+        scored, (shares, notes) = score_lists(event, index, timeline.rows), score_shares(event, timeline)
         figures.append(scored.figures | shares)
         rows.append(scored.rows)
         if show:
             print(f"\n{event.name}: {in_words(figures[-1])}", *scored.lines, f"Shares: {'; '.join(notes)}", sep="\n")
-    return {name: float(np.nanmean([one[name] for one in figures])) for name in figures[0]}, pl.concat(rows)
+    return mean_of(figures), pl.concat(rows)
+
+
+def mean_of(figures: list[dict[str, float]]) -> dict[str, float]:
+    return {name: float(np.nanmean([one[name] for one in figures])) for name in figures[0]}
+
+
+def report_peers_on_events(data: Data) -> None:
+    """Fewer of a peer's titles were judged than of ours, so read its precision beside `unjudged`."""
+    index, figures = data.indexes["whole"], defaultdict(list)
+    for event in data.events:
+        cosine = RankedTimeline.of(index, event.posts, replace(event.options, method="cosine"))
+        ranked = {"cosine": cosine.rows}
+        for name, peer in PEERS.items():
+            lists = enumerate(peer(index, event.posts.corpus, list(event.posts), TOP))
+            rows = [(window, index.titles[article], None) for window, own in lists for article in own]
+            ranked[name] = pl.DataFrame(rows, ["window", "title", "confidence"], orient="row")
+        for name, rows in ranked.items():
+            figures[name].append(score_lists(event, index, rows).figures)
+    for name, own in figures.items():
+        print(f"events by {name}: {in_words(mean_of(own))}")
 
 
 def report_events(data: Data, models: Sequence[Model], show: bool) -> None:
@@ -100,10 +123,7 @@ def report_sets(data: Data, models: Sequence[Model], name: str) -> None:
         for method in ("default", "cosine", "paper")
     }
     lists = {method: [one["article"].to_list() for one in ranked] for method, ranked in rows.items()}
-    lists |= {
-        "BM25": bm25(index, judged.corpus, sets, 5),
-        "commonest sense": link_and_count(index, judged.corpus, sets, 5),
-    }
+    lists |= {name: peer(index, judged.corpus, sets, 5) for name, peer in PEERS.items()}
     variants = np.array([case.variant for case in cases])
     print(
         f"\n{f'sets on {name}: first / top 5':<30}"
@@ -179,6 +199,7 @@ def main() -> None:
     data = Data(given.data, given.folder)
     *models, unseen = held_out_models(data, given.folder, not given.keep_models)
     report_events(data, models, given.show)
+    report_peers_on_events(data)
     report_links(data, models)
     report_across_indexes(data, unseen)
     report_chatter(data, models)

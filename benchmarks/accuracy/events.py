@@ -108,12 +108,13 @@ class Scored:
     lines: list[str]  # each window's rows and missed subjects
 
 
-def score_lists(event: Event, timeline: RankedTimeline) -> Scored:
+def score_lists(event: Event, index: StoredIndex, ranked: pl.DataFrame) -> Scored:
+    """`ranked` has the columns window, title and confidence, in order of rank."""
     totals, rows, lines = Counter[str](), [], []
     for window in event.windows:
-        listed = timeline.rows.filter(window=window.number).head(TOP)
+        listed = ranked.filter(window=window.number).head(TOP)
         marks, ranks = event.mark(window, listed["title"].to_list())
-        largest, news = event.largest(window, timeline.index), event.news(window, timeline.index)
+        largest, news = event.largest(window, index), event.news(window, index)
         totals.update(marks, rows=len(marks), rows5=len(marks[:5]), right5=marks[:5].count("right"))
         totals.update(largest=len(largest), recalled=sum(subject in ranks for subject in largest))
         totals.update(news=len(news), fresh=sum(ranks.get(subject, TOP) <= 5 for subject in news))
@@ -123,7 +124,7 @@ def score_lists(event: Event, timeline: RankedTimeline) -> Scored:
             for title, mark in zip(listed["title"], marks, strict=True)
         )
         missed = (event.subjects[subject]["name"] for subject in dict.fromkeys(largest + news) if subject not in ranks)
-        start = timeline.windows["window_start"][window.number]
+        start = event.posts.table["window_start"][window.number]
         lines.append(f"{start:%m-%d %H:%M}: {'; '.join(shown)}. Missed: {', '.join(missed) or 'none'}.")
     ratios = {
         "precision@5": ("right5", "rows5"),

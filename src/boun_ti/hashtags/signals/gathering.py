@@ -20,6 +20,7 @@ from boun_ti.progress import progress
 from boun_ti.wikipedia.history.revisions import Change, Span, read_changes
 from boun_ti.wikipedia.pageviews.files import read_pageviews
 from boun_ti.wikipedia.pageviews.recordings import DAY, PageViews, Recording
+from boun_ti.writing import cache_folder
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -135,12 +136,10 @@ def _fetch(
     index: StoredIndex, wanted: list[_Wanted], options: HashtagOptions, changes: dict[tuple[str, Span], Change]
 ) -> list[list[Recording]]:
     """Ask online for the kinds of signal that no file was given for. Edits are added to `changes`."""
-    from platformdirs import user_cache_path
-
     from boun_ti.wikipedia.client import Client
     from boun_ti.wikipedia.online import SECONDS_A_CALL, Wikimedia
 
-    cache = Path(options.cache).expanduser() if options.cache else user_cache_path("boun-ti") / "replies"
+    cache = Path(options.cache).expanduser() if options.cache else cache_folder("replies")
     fetched: list[list[Recording]] = []
     with Client() as client, progress("Asking Wikimedia", sum(len(one.titles) for one in wanted), " pages") as bar:
         wikimedia = Wikimedia(client, index.site, cache, 0 if options.mirror else SECONDS_A_CALL, options.mirror)
