@@ -177,3 +177,20 @@ def test_a_theme_that_matches_nothing_is_told_so_by_suggest(town, book, command)
     status, printed, notes = command(*asked, "--codebook", book('[themes.T]\nwords = ["zorblax"]'))
     assert (status, printed) == (0, "")
     assert "Posts that T matches: 0. There is nothing to suggest." in notes
+
+
+def test_a_namesake_of_what_the_posts_mean_is_pointed_out(town, book, command, caplog, tmp_path):
+    film = {"title": "Flood (film)", "text": "Flood is a silent comedy of 1927 about a butler."}
+    (tmp_path / "film.jsonl").write_text(json.dumps(film))
+    index = boun_ti.build_index([town / "articles.jsonl", tmp_path / "film.jsonl"], tmp_path / "wiki")
+    codebook = book('[themes]\nT.titles = ["Flood (film)", "Hospital"]\nBoth.titles = ["Flood (film)", "Flood"]')
+    warning = "No post links the article 'Flood (film)'. In these posts, that name is 'Flood'. Did you mean it?"
+    timeline = index.timeline(town / "posts.csv", codebook=codebook)
+    timeline.shares(["Both", "Hospital", "Flood"])
+    assert not caplog.messages
+    assert len(timeline.shares(iter(["T", "flood (film)"]))) == 2
+    timeline.sample("T")
+    assert caplog.messages == [warning] * 3
+    given = town / "posts.csv", "--index", tmp_path / "wiki", "--codebook", codebook
+    assert warning in command("topics", *given, "--shares", "T")[2]
+    assert warning in command("sample", *given, "--theme", "T")[2]

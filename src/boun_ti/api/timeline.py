@@ -27,6 +27,8 @@ from boun_ti.measurement.methods import methods_text
 from boun_ti.measurement.options import SampleOptions
 from boun_ti.measurement.samples.drawing import draw_sample
 from boun_ti.posts.account import Account
+from boun_ti.topics.articles import as_titles
+from boun_ti.topics.themes.namesakes import warn_of_namesakes
 from boun_ti.topics.themes.suggestions import suggest
 from boun_ti.topics.themes.together import together
 from boun_ti.topics.timeline import RankedTimeline
@@ -124,6 +126,8 @@ class Timeline:
         """
         if labels is None and width is not None:
             raise InputError("--width needs --labels.")
+        titles = as_titles(titles)
+        warn_of_namesakes(self.tables, titles)
         rows = self.tables.shares(titles) if labels is None else self.labelling.corrected(labels).shares(titles, width)
         return to_pandas(rows)
 
@@ -151,6 +155,7 @@ class Timeline:
         (10, 3)
         """
         sheet = draw_sample(self.labelling.population, self.tables.matches(theme), SampleOptions(size=size, seed=seed))
+        warn_of_namesakes(self.tables, theme)
         return to_pandas(sheet).assign(label=None)
 
     def validate(self, labels: Labels, titles: Titles | None = None, width: float | None = None) -> pd.DataFrame:

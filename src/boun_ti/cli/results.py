@@ -15,6 +15,7 @@ from boun_ti.posts.sources import PostFiles, files_of
 from boun_ti.text.display import as_typed
 from boun_ti.topics.options import TopicOptions
 from boun_ti.topics.record import save_record
+from boun_ti.topics.themes.namesakes import warn_of_namesakes
 from boun_ti.topics.timeline import RankedTimeline
 from boun_ti.views.options import PlotOptions, PlotValue
 from boun_ti.writing import check_output
@@ -116,6 +117,7 @@ def print_timeline(timeline: RankedTimeline, wanted: Wanted) -> None:
         _save_plot(timeline, wanted, wanted.plot, corrected)
     print_notes(timeline.account.lines(timeline.index.language.code))
     print_notes(corrected.notes(wanted.shares) if corrected else [])
+    warn_of_namesakes(timeline, wanted.shares or wanted.assignments_of)
     if "rank" in rows.columns and (bare := len(timeline.posts) - rows["window"].n_unique()):
         print_notes([f"Windows in which no article matches the posts, and that have no row: {bare:,}."])
     print_result(rows, wanted)

@@ -59,6 +59,7 @@ def suggest(theme: str, top: int, format: str, **given: Any) -> None:
 def sample(theme: str, size: int, seed: int, out: Path | None, **given: Any) -> None:
     """Draw posts to label, with known chances. Write yes or no in the sheet's label column."""
     from boun_ti.measurement.samples.drawing import draw_sample
+    from boun_ti.topics.themes.namesakes import warn_of_namesakes
     from boun_ti.views.saving import checked_path
     from boun_ti.views.tables import csv_text
     from boun_ti.writing import replacing
@@ -68,6 +69,7 @@ def sample(theme: str, size: int, seed: int, out: Path | None, **given: Any) -> 
         raise InputError(f"{out} exists, and may hold labels. Name a new file.")
     timeline = _timeline(**given)
     sheet = draw_sample(timeline.labelling.population, timeline.tables.matches(theme), options)
+    warn_of_namesakes(timeline.tables, theme)
     if not out:
         print_rows(sheet, "csv")
         return

@@ -72,6 +72,14 @@ class Matches:
             for first, posts in _steps(self._posts if typed else self._posts[:0])
         )
 
+    def sense_of_title(self, article: int) -> int | None:
+        """Return the article that the posts most often link by this one's title, if any."""
+        index = self.links.index
+        named = self.phrases([without_qualifier(index.titles[article])])
+        linked = self._links_where(pl.col("is_best") & pl.col("row").is_in(named["row"].implode()))
+        senses = linked.join(named, _SPAN).filter(pl.col("target") < len(index))["target"]
+        return min(senses.mode(), default=None)
+
     def words(self, posts: Integers) -> pl.Series:
         """Return the words that match in each of these posts."""
         links, asked = self.links, pl.DataFrame({"post": posts, "row": self.links.wordings[posts]}).unique("post")
