@@ -159,3 +159,13 @@ def test_two_explosions_of_one_week_are_two_stories(real):
     assert boston.index[0] != texas.index[0]
     assert "Boston" in titles[boston.index[0]]
     assert "Texas" in titles[texas.index[0]]
+
+
+def test_a_story_of_posts_with_dates_alone_ends_on_its_last_day(index, news, town, command, tmp_path):
+    dated = pd.DataFrame(news).assign(created_at=["2026-03-10", "2026-03-11"] * (len(news) // 2))
+    dated.to_csv(tmp_path / "dated.csv", index=False)
+    for shown in (
+        index.stories(dated)._repr_html_(),
+        command("stories", tmp_path / "dated.csv", "--index", town / "wiki")[1],
+    ):
+        assert "10 Mar 2026, 00:00 – 11 Mar 2026, 00:00" in shown

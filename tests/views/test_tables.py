@@ -1,7 +1,7 @@
 import csv
 import io
 import json
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import polars as pl
@@ -41,3 +41,13 @@ def test_json_keeps_text_whole_and_times_in_their_zone():
 def test_wide_letters_keep_columns_aligned():
     lines = table_text(pl.DataFrame({"title": ["東京", "Oslo"], "rank": [1, 2]})).splitlines()
     assert lines == ["title  rank", "東京      1", "Oslo      2"]
+
+
+def test_a_heading_gives_its_period_in_words_and_keeps_a_repeated_hour_apart():
+    starts = pl.Series([datetime(2015, 10, 25, hour, 10, tzinfo=UTC) for hour in (0, 0, 1)])
+    rows = pl.DataFrame({"window_start": starts.dt.convert_time_zone("Europe/London"), "rank": [1, 2, 1]})
+    rows = rows.with_columns(window_end=pl.col("window_start") + timedelta(minutes=5))
+    assert table_text(rows, ["window_start", "window_end"]).splitlines() == [
+        *("window: 25 Oct 2015, 01:10–01:15 BST", "rank", "   1", "   2", ""),
+        *("window: 25 Oct 2015, 01:10–01:15 GMT", "rank", "   1"),
+    ]

@@ -131,6 +131,13 @@ def period_name(start: datetime | None, end: datetime | None) -> str:
     return f"{_day(start)}, {_time_of_day(start)} – {_day(end)}, {_time_of_day(end)}"
 
 
+def span_name(first: datetime | None, last: datetime | None) -> str:
+    """Return the time from one post to another, such as "30 Apr 2015, 21:30–21:32"."""
+    if first is None or last is None:
+        return ""
+    return instant_name(first) + (f"–{last:%H:%M}" if first.date() == last.date() else f" – {instant_name(last)}")
+
+
 def zone_name(time: datetime, zone: tzinfo) -> str:
     """Return the zone that the user named, unless polars lacks its offset and has kept the time in UTC."""
     return str(zone) if time.utcoffset() == time.astimezone(zone).utcoffset() else "UTC"

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from boun_ti.text.display import as_typed, plain_text
-from boun_ti.views.axis import period_name, window_name
+from boun_ti.views.axis import period_name, span_name, window_name
 from boun_ti.views.grid import describe
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def stories_html(stories: pl.DataFrame, account: Account) -> str:
         (
             str(story["story"]),
             f"{story['posts']:,}",
-            _text(period_name(story["start"], story["end"])),
+            _text(span_name(story["start"], story["end"])),
             _text(" · ".join(story["titles"][:TITLES_SHOWN])),
             _text(as_typed(story["headline"])),
         )

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Sequence
 from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import polars as pl
 
 from boun_ti.text.display import CONTROLS, plain_text
+from boun_ti.views.axis import period_name
 
 _RAW_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 # Where the list separator is a semicolon, a spreadsheet also starts a cell after each one.
@@ -29,7 +31,8 @@ def table_text(rows: pl.DataFrame, headings: Sequence[str] = (), details: Sequen
 
     Rows that agree in the `headings` columns go under one heading. Each `details` column gets lines below its row.
     """
-    rows = printable(rows[[column.name for column in rows if column.null_count() < len(rows)]])
+    exact = rows[[column.name for column in rows if column.null_count() < len(rows)]]
+    rows = printable(exact)
     headings, details = ([name for name in names if name in rows.columns] for names in (headings, details))
     body = _flat(rows[[name for name in rows.columns if name not in (*headings, *details)]])
     if body.is_empty():
@@ -40,12 +43,23 @@ def table_text(rows: pl.DataFrame, headings: Sequence[str] = (), details: Sequen
     if not headings:
         return "\n".join([header, *lines, ""])
     blocks = []
-    for values, members in groupby(zip(rows[headings].rows(), lines, strict=True), lambda pair: pair[0]):
-        heading = "  ".join(
-            f"{name}: {_cell(value)}" for name, value in zip(headings, values, strict=True) if value is not None
-        )
-        blocks.append("\n".join([heading, header, *(line for _, line in members), ""]))
+    for _, members in groupby(enumerate(rows[headings].rows()), itemgetter(1)):
+        places = [place for place, _ in members]
+        heading = _heading(exact[headings].row(places[0], named=True))
+        blocks.append("\n".join([heading, header, *(lines[place] for place in places), ""]))
     return "\n".join(blocks)
+
+
+def _heading(values: dict[str, Any]) -> str:
+    """A start and its end become one period, as people write it: in ISO 8601 the two fill half of a terminal."""
+    parts = []
+    for name, value in values.items():
+        if value is None or name.endswith("_end"):
+            continue
+        if (period := name.removesuffix("_start")) != name:
+            name, value = period, f"{period_name(value, values[f'{period}_end'])} {value:%Z}"
+        parts.append(f"{name}: {_cell(value)}")
+    return "  ".join(parts)
 
 
 def printable(rows: pl.DataFrame) -> pl.DataFrame:

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
     from boun_ti.stories.found import FoundStories
 
-HEADINGS, DETAILS = ("window_start", "window_end"), ("headline", "titles", "names", "hashtags", "groups")
+HEADINGS, DETAILS = ("window_start", "window_end"), ("headline", "titles", "time", "names", "hashtags", "groups")
 STORIES_IN_A_TABLE, GROUPS_IN_A_TABLE = 20, 5
 BARS = " ▁▂▃▄▅▆▇█"
 
@@ -114,11 +114,16 @@ def _print_stories(rows: pl.DataFrame, format: str, text: bool, first: bool = Tr
 def _readable(rows: pl.DataFrame) -> pl.DataFrame:
     import polars as pl
 
+    from boun_ti.views.axis import instant_name, span_name
+
     lines = []
     for row in rows.iter_rows(named=True):
         titles = zip(row["titles"], row["confidences"], strict=True)
-        line = {"titles": " · ".join(f"{title} {confidence:.2f}" for title, confidence in titles)}
+        line: dict[str, str | None] = {}
+        line["titles"] = " · ".join(f"{title} {confidence:.2f}" for title, confidence in titles)
         line["hashtags"] = " ".join(f"#{tag}" for tag in row["hashtags"])
+        times = row["start"], row["end"]
+        line["time"] = row["peak"] and f"{span_name(*times)} {row['start']:%Z} · peak {instant_name(row['peak'])}"
         if "names" in row:
             line["names"] = " · ".join(row["names"])
         if "groups" in row:
@@ -126,6 +131,7 @@ def _readable(rows: pl.DataFrame) -> pl.DataFrame:
             line["groups"] = " · ".join(f"{group or '(none)'} {share:.0%}" for group, share in parts)
         if "curve" in row:
             curve = row["curve"] or []
-            line["curve"] = "".join(BARS[-(-count * (len(BARS) - 1) // max(curve))] for count in curve)
+            line["curve"] = "".join(BARS[-(-count * (len(BARS) - 1) // max(curve))] for count in curve) or None
         lines.append(line)
-    return rows.drop("confidences", "group_shares", strict=False).with_columns(*pl.DataFrame(lines))
+    kept = rows.drop("start", "peak", "end", "confidences", "group_shares", strict=False)
+    return kept.with_columns(*pl.DataFrame(lines, infer_schema_length=None))
