@@ -8,7 +8,7 @@ from boun_ti.corpus.loading import check_has_posts, pieces_of
 from boun_ti.corpus.spill import Shelf
 from boun_ti.posts.account import Account
 from boun_ti.posts.batch import PostBatch
-from boun_ti.posts.languages import places_among
+from boun_ti.posts.languages import language_places
 from boun_ti.posts.options import ReadOptions
 from boun_ti.posts.reader import chosen_records
 from boun_ti.posts.selection import to_batch
@@ -22,7 +22,7 @@ def read_corpora(source: Any, options: ReadOptions, languages: Sequence[Language
     account, files, shelf = Account(), files_of(source), Shelf()
     waiting: list[list[list[Any]]] = [[] for _ in languages]
     for records in chosen_records(source, options, account):
-        places = places_among(records["text"], records["language"], [own.code for own in languages], threads)
+        places = language_places(records["text"], records["language"], [own.code for own in languages], threads)
         for place in places.unique():
             waiting[place].append(_shelved(to_batch(records.filter(places == place), options), shelf))
     check_has_posts(account, files)

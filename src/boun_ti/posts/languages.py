@@ -47,7 +47,7 @@ def languages_of(
     return languages, declared.is_in(wanted).scatter(rows, guesses["is_possible"])
 
 
-def places_among(texts: pl.Series, declared: pl.Series, codes: list[str], threads: int | None) -> pl.Series:
+def language_places(texts: pl.Series, declared: pl.Series, codes: list[str], threads: int | None) -> pl.Series:
     """Return the place among `codes` of each post's language, or 0 for a post in none of them."""
     known = {code: place for place, code in enumerate(codes)}
     places = declared.replace(SAME_LANGUAGE).replace_strict(known, default=0, return_dtype=pl.Int64)

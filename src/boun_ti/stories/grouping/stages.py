@@ -10,10 +10,11 @@ import numpy as np
 from boun_ti.linking.model.forests import FITTED, Floats, Forest, Integers, Model, SignalTable, load_model
 from boun_ti.posts.batch import NO_TIME
 from boun_ti.progress import progress
-from boun_ti.stories.grouping.groups import NO_GROUP, Graph, Groups, MemberSignals, PairSignals
+from boun_ti.stories.grouping.groups import NO_GROUP, Graph, Groups
 from boun_ti.stories.grouping.kernels import spread_labels
 from boun_ti.stories.grouping.messages import Messages, Terms
 from boun_ti.stories.grouping.moments import find_events, weigh_bursts, with_moments
+from boun_ti.stories.grouping.signals import MemberSignals, PairSignals
 from boun_ti.stories.grouping.spaces import MeaningSpace, joined, pairs_of, steps
 from boun_ti.stories.grouping.weighing import Weighed
 
