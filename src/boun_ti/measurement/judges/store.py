@@ -122,7 +122,8 @@ class LabelStore:
             if list(rankings.get(key, {}).get((method, mu), titles)) != titles:
                 raise InputError(
                     f"{self.path.name} has other titles from the method {method_name(method, mu)} for these posts, "
-                    "made with other options or by another release. Start the server with a new --labels file."
+                    "made with other options or by another release. To go on with its labels, leave that method out of "
+                    "--pool. Or start the server with a new --labels file."
                 )
         return stored
 
