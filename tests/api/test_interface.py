@@ -213,6 +213,12 @@ def test_errors_of_streams_builds_and_results_name_keywords(index, town, tmp_pat
         boun_ti.open_index()
 
 
+def test_an_error_is_not_buried_under_the_frames_of_the_engine(index):
+    with pytest.raises(InputError) as caught:
+        index.timeline(["A flood"], window=2)
+    assert {entry.path.name for entry in caught.traceback} == {"test_interface.py", "forking.py", "calls.py"}
+
+
 def test_notes_name_keywords(index):
     notes = index.timeline(
         [{"text": "A flood", "date": f"2026-03-{day}"} for day in (10, 11, 12)], window="1h"

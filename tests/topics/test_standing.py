@@ -119,3 +119,7 @@ def test_a_saved_baseline_opens_with_its_types_in_any_case():
     shares = [("term", [7], "UInt32"), ("share", [0.5], "Float64"), ("votes", [720_720], "Int64")]
     (state,) = standing.Baseline.from_state([(1, [720_720], [listed], [shares])]).state()
     assert state[2:] == tuple([[(*column[:2], column[2].lower()) for column in table]] for table in (listed, shares))
+
+
+def test_a_notebook_names_the_standing_subjects_that_its_table_cuts_off(valley):
+    assert "throughout: Mara Quill, Flood" in Index(valley).timeline(event(*DEBATE), "1m")._repr_html_()

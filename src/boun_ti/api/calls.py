@@ -58,7 +58,7 @@ def public(call: Call) -> Call:
             result = call(*arguments, **given)
         except BounTiError as error:
             reword(error)
-            raise
+            raise error.with_traceback(None) from error.__cause__  # The fault is in what was given, not in our frames.
         return _reworded(result) if isinstance(result, GeneratorType) else result
 
     explained = {name: text for name in shown if (text := _explanation(signature.parameters[name], declared.get(name)))}

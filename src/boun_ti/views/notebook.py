@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from html import escape
 from typing import TYPE_CHECKING
@@ -34,7 +35,10 @@ def timeline_html(timeline: RankedTimeline, wiki: str | None = None) -> str:
             not window["clear"]
         )
         rows.append((_text(window_name(window)), f"{window['posts']:,}", titles))
-    caption = f"{wiki} · " * bool(wiki) + describe(timeline) + _cut(len(windows))
+    # They are listed after what is new, so a window's first few titles may have none of them.
+    standing = Counter(timeline.rows.filter("standing")["title"]).most_common(TITLES_SHOWN)
+    throughout = f" · throughout: {', '.join(title for title, _ in standing)}" * bool(standing)
+    caption = f"{wiki} · " * bool(wiki) + describe(timeline) + _cut(len(windows)) + throughout
     return _table(caption, ("Window", "Posts", "Topics"), rows)
 
 
