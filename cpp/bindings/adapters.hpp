@@ -63,6 +63,13 @@ Array<Field> column_of(const std::vector<Record>& records, Field Record::* field
   return column;
 }
 
+// The offsets, terms and weights of sparse vectors.
+template <class Weighted>
+py::tuple columns_of(OwnedRows<Weighted>&& rows) {
+  return py::make_tuple(array_of(std::move(rows.offsets)), column_of(rows.values, &Weighted::term),
+                        column_of(rows.values, &Weighted::weight));
+}
+
 // The rows that the `offsets` of `owner` cut another of its attributes into.
 template <class Value>
 Rows<Value> rows_of(py::handle owner, const char* values) {

@@ -34,7 +34,8 @@ Articles articles_of(py::handle stored) {
 
 Postings postings_of(py::handle stored) {
   if (stored.is_none()) return {};
-  return {span_of<std::int64_t>(stored, "offsets"), span_of<std::uint32_t>(stored, "postings")};
+  return {span_of<std::int64_t>(stored, "offsets"), span_of<std::uint32_t>(stored, "wide"),
+          span_of<std::int64_t>(stored, "narrow_offsets"), span_of<std::uint16_t>(stored, "narrow")};
 }
 
 Bounds bounds_of(py::handle stored) {
@@ -93,6 +94,12 @@ py::tuple invert_articles(py::handle stored, std::size_t first, std::size_t last
                         array_of(std::move(run.postings)));
 }
 
+py::tuple narrow_postings(const Array<std::uint32_t>& postings, const Ids& offsets, std::size_t articles) {
+  const boun_ti::Rows<std::uint32_t> wide{span_of(postings), span_of(offsets)};
+  auto narrow = without_gil(1, [&](Workers&) { return narrowed(wide, impact_bits(articles)); });
+  return py::make_tuple(array_of(std::move(narrow.values)), array_of(std::move(narrow.offsets)));
+}
+
 Array<std::uint8_t> measure_bands(py::handle stored, const Array<std::uint8_t>& bands, std::size_t first,
                                   std::size_t last) {
   const Articles articles = articles_of(stored);
@@ -126,6 +133,7 @@ void bind_scoring(py::module_& module) {
   module.def("article_counts", &article_counts, py::arg("articles"), exact("chosen"));
   module.def("encode_counts", &encode, py::arg("piece"), exact("idf"));
   module.def("invert_articles", &invert_articles, py::arg("articles"), py::arg("first"), py::arg("last"));
+  module.def("narrow_postings", &narrow_postings, exact("postings"), exact("offsets"), py::arg("articles"));
   module.def("band_norms", &measure_bands, py::arg("articles"), exact("term_bands"), py::arg("first"), py::arg("last"));
 }
 

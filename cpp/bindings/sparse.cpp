@@ -1,5 +1,4 @@
 #include "bindings/adapters.hpp"
-#include "index/openings.hpp"
 #include "sparse/shared_terms.hpp"
 #include "sparse/vectors.hpp"
 
@@ -12,11 +11,6 @@ using Terms = Array<std::uint32_t>;
 template <class Weight>
 WeightedRows<Weight> weighted_rows_of(py::handle owner, const char* weights) {
   return {rows_of<std::uint32_t>(owner, "terms"), span_of<Weight>(owner, weights)};
-}
-
-py::tuple columns_of(OwnedRows<Entry>&& rows) {
-  return py::make_tuple(array_of(std::move(rows.offsets)), column_of(rows.values, &Entry::term),
-                        column_of(rows.values, &Entry::weight));
 }
 
 py::tuple sum(py::handle vectors, const Integers& members, const Integers& groups, py::handle dropped,
@@ -54,24 +48,6 @@ py::tuple shared(py::handle queries, py::handle cells, py::handle counts, std::s
                         column_of(rows.values, &SharedTerm::count));
 }
 
-py::tuple read_openings(const Array<std::uint8_t>& bytes, const Integers& starts, const Integers& ends,
-                        const index::TokenCode* code, std::size_t most) {
-  const index::Openings openings{span_of(bytes), span_of(starts), span_of(ends), most, code};
-  auto rows = without_gil(1, [&](Workers& workers) { return index::read_openings(openings, workers); });
-  return py::make_tuple(column_of(rows.values, &index::Token::term), column_of(rows.values, &index::Token::flags),
-                        array_of(std::move(rows.offsets)));
-}
-
-py::tuple weigh_openings(const Array<std::uint8_t>& bytes, const Integers& starts, const Integers& ends,
-                         const index::TokenCode* code, std::size_t most, py::handle how, std::size_t threads) {
-  const index::Openings openings{span_of(bytes), span_of(starts), span_of(ends), most, code};
-  const index::Weighing weighing{how.attr("stop_words").cast<std::uint32_t>(), span_of<std::uint32_t>(how, "heads"),
-                                 span_of<float>(how, "idf"), how.attr("lead").cast<std::size_t>(),
-                                 how.attr("lead_weight").cast<float>()};
-  return columns_of(
-      without_gil(threads, [&](Workers& workers) { return index::weigh_openings(openings, weighing, workers); }));
-}
-
 }  // namespace
 
 void bind_sparse(py::module_& module) {
@@ -82,9 +58,6 @@ void bind_sparse(py::module_& module) {
   module.def("dot_vectors", &dot, py::arg("left"), py::arg("right"), exact("lefts"), exact("rights"), threads);
   module.def("dot_with_leaders", &with_leaders, py::arg("vectors"), exact("members"), exact("groups"), most, threads);
   module.def("shared_terms", &shared, py::arg("queries"), py::arg("cells"), py::arg("counts"), most, threads);
-  module.def("read_openings", &read_openings, exact("packed"), exact("starts"), exact("ends"), py::arg("code"), most);
-  module.def("weigh_openings", &weigh_openings, exact("packed"), exact("starts"), exact("ends"), py::arg("code"), most,
-             py::arg("weighing"), threads);
 }
 
 }  // namespace boun_ti::bindings

@@ -20,24 +20,17 @@ inline std::size_t put(std::span<std::uint8_t> bytes, std::size_t at, std::uint3
 
 }  // namespace
 
-void check_offsets(std::span<const std::int64_t> offsets, std::size_t values) {
-  require(!offsets.empty() && offsets[0] == 0, "the rows do not match");
-  for (std::size_t row = 1; row < offsets.size(); ++row) require(offsets[row - 1] <= offsets[row], "offsets fall");
-  require(static_cast<std::uint64_t>(offsets.back()) <= values, "offsets are out of range");
-}
-
-void pack_tokens(std::span<const std::uint32_t> terms, std::span<const std::uint8_t> flags,
-                 std::span<const std::int64_t> offsets, PackedOutput output) {
-  require(flags.size() == terms.size(), "terms and flags differ in number");
-  require(output.offsets.size() == offsets.size(), "the rows do not match");
-  check_offsets(offsets, terms.size());
-  std::size_t token = 0, at = 0;
-  for (std::size_t row = 0; row < offsets.size(); ++row) {
-    for (const auto end = static_cast<std::size_t>(offsets[row]); token < end; ++token) {
-      at = put(output.bytes, at, terms[token], (flags[token] >> 1) & kMarkBits);
-    }
-    output.offsets[row] = static_cast<std::int64_t>(at);
+std::vector<std::int64_t> pack_tokens(const Rows<std::uint32_t>& terms, std::span<const std::uint8_t> flags,
+                                      std::span<std::uint8_t> room) {
+  const auto values = terms.values;
+  beside(flags, terms);
+  std::vector<std::int64_t> offsets{0};
+  for (std::size_t row = 0, at = 0; row < terms.size(); ++row) {
+    const auto [begin, end] = terms.offsets[row];
+    for (std::size_t token = begin; token < end; ++token) at = put(room, at, values[token], flags[token] >> 1 & kMarkBits);
+    offsets.push_back(static_cast<std::int64_t>(at));
   }
+  return offsets;
 }
 
 }  // namespace boun_ti::index

@@ -9,28 +9,12 @@
 #include <span>
 #include <stdexcept>
 
+#include "ragged/rows.hpp"
 #include "text/token_flags.hpp"
 
 namespace boun_ti::index {
 
 constexpr std::size_t kMostBytesAToken = 4;
-
-// Row i is `bytes[offsets[i]:offsets[i + 1]]`, and the first row starts at 0.
-struct PackedRows {
-  std::span<const std::uint8_t> bytes;
-  std::span<const std::int64_t> offsets;
-
-  std::size_t size() const { return offsets.size() - 1; }
-  std::span<const std::uint8_t> operator[](std::size_t row) const {
-    return {bytes.data() + offsets[row], bytes.data() + offsets[row + 1]};
-  }
-};
-
-// Room for packed rows: kMostBytesAToken bytes for each token, and an offset for each boundary.
-struct PackedOutput {
-  std::span<std::uint8_t> bytes;
-  std::span<std::int64_t> offsets;
-};
 
 // Of each token's flags, only these are kept.
 using token::kAfterBreak, token::kCapital;
@@ -41,9 +25,6 @@ constexpr std::uint32_t kLengthBits = 3, kMarkBits = 12, kTermLimit = 1u << (32 
 inline void require(bool holds, const char* fault) {
   if (!holds) throw std::out_of_range(fault);
 }
-
-// Throws std::out_of_range unless the offsets rise from 0 to at most `values`.
-void check_offsets(std::span<const std::int64_t> offsets, std::size_t values);
 
 // Returns the token that starts at `at`, which must lie within the bytes, and moves `at` past it.
 inline std::uint32_t read_token(std::span<const std::uint8_t> bytes, std::size_t& at) {
@@ -58,18 +39,21 @@ inline std::uint32_t read_token(std::span<const std::uint8_t> bytes, std::size_t
   return word & (~std::uint32_t{0} >> (24 - 8 * extra));
 }
 
-// Throws std::out_of_range on offsets or terms that are out of range, and on too little room.
-void pack_tokens(std::span<const std::uint32_t> terms, std::span<const std::uint8_t> flags,
-                 std::span<const std::int64_t> offsets, PackedOutput output);
+// Writes the rows of tokens into `room`, which has kMostBytesAToken for each, and returns their offsets there.
+// Throws std::out_of_range on a term that is too large, and on too little room.
+std::vector<std::int64_t> pack_tokens(const Rows<std::uint32_t>& terms, std::span<const std::uint8_t> flags,
+                                      std::span<std::uint8_t> room);
 
-// Calls `token(term, flags)` for up to `most` tokens from the start of some bytes.
+// Calls `token(term, flags)` for up to `most` tokens from the start of some bytes, and returns how many there were.
 template <class Token>
-void for_each_packed_token(std::span<const std::uint8_t> bytes, std::size_t most, Token token) {
-  for (std::size_t at = 0; most && at < bytes.size(); --most) {
+std::size_t for_each_packed_token(std::span<const std::uint8_t> bytes, std::size_t most, Token token) {
+  std::size_t tokens = 0;
+  for (std::size_t at = 0; tokens < most && at < bytes.size(); ++tokens) {
     const std::uint32_t word = read_token(bytes, at);
     require(at <= bytes.size(), "a token runs past its row");
     token(word >> kTermShift, static_cast<std::uint8_t>((word & kMarkBits) << 1));
   }
+  return tokens;
 }
 
 }  // namespace boun_ti::index

@@ -1,7 +1,6 @@
 // Runs the linking kernels on random input, with one thread and with several, for the sanitizers to watch.
 #include <random>
 
-#include "index/openings.hpp"
 #include "linking/choosing.hpp"
 #include "linking/forest.hpp"
 #include "tests/check.hpp"
@@ -82,33 +81,9 @@ void a_forest_scores_as_a_plain_walk_does() {
   }
 }
 
-void any_bytes_are_an_opening_or_an_error() {
-  const auto bytes = drawn<std::uint8_t>(3000, 256);
-  const auto bounds = offsets(600, 0, 5);
-  const index::Openings openings{bytes, std::span(bounds).first(600), std::span(bounds).subspan(1), 3};
-  Workers workers(4);
-  std::size_t read = 0, refused = 0;
-  for (std::size_t row = 0; row < openings.starts.size(); ++row) {
-    const index::Openings one{bytes, openings.starts.subspan(row, 1), openings.ends.subspan(row, 1), 3};
-    try {
-      read += index::read_openings(one, workers).values.size();
-    } catch (const std::out_of_range&) {
-      ++refused;
-    }
-  }
-  CHECK(read && refused);
-  const std::vector<float> idf(10, 1);
-  try {
-    index::weigh_openings(openings, {0, {}, idf, 1, 2}, workers);
-    CHECK(false);
-  } catch (const std::out_of_range&) {
-  }
-}
-
 }  // namespace
 
 int main() {
   mentions_do_not_depend_on_threads();
   a_forest_scores_as_a_plain_walk_does();
-  any_bytes_are_an_opening_or_an_error();
 }

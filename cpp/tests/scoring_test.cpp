@@ -15,7 +15,7 @@ namespace {
 using namespace boun_ti;
 using namespace boun_ti::scoring;
 
-constexpr std::uint32_t kTerms = 80'000;
+constexpr std::uint32_t kTerms = 80'000, kNarrowTerms = 500;
 
 std::vector<Width> widths() {
   std::vector<Width> all{Width::scalar, Width::avx2, Width::avx512};
@@ -36,7 +36,7 @@ std::map<std::uint32_t, std::uint32_t> random_terms(std::mt19937& random, std::s
 struct Corpus {
   Corpus(std::size_t size, std::size_t longest) : idf(kTerms), term_bands(kCommonTerms), posting_offsets(kTerms + 1) {
     std::mt19937 random(static_cast<unsigned>(size));
-    OwnedRows<std::uint32_t, std::uint32_t> counts;
+    scoring::OwnedRows<std::uint32_t, std::uint32_t> counts;
     std::map<std::uint32_t, std::uint32_t> terms;
     for (std::size_t article = 0; article < size; ++article) {
       // Every fourth article ties with the one before.
@@ -50,17 +50,22 @@ struct Corpus {
     run = invert(articles(), 0, size);
     for (std::size_t at = 0; at < run.terms.size(); ++at) posting_offsets[run.terms[at] + 1] = run.lengths[at];
     std::partial_sum(posting_offsets.begin(), posting_offsets.end(), posting_offsets.begin());
+    narrow = narrowed({run.postings, std::span(posting_offsets).first(kNarrowTerms + 1)}, impact_bits(size));
     tiles = band_norms(articles(), {term_bands}, 0, size);
   }
 
   Articles articles() const { return {idf, encoded.common.view(), encoded.rare.view(), {}, encoded.norms}; }
-  Bounds bounds() const { return {{posting_offsets, run.postings}, {}, {term_bands}, tiles}; }
+  Bounds bounds() const {
+    const auto wide_offsets = std::span(posting_offsets).subspan(kNarrowTerms);
+    return {{wide_offsets, run.postings, narrow.offsets, narrow.values}, {}, {term_bands}, tiles};
+  }
 
   std::vector<float> idf;
   std::vector<std::uint8_t> term_bands, tiles;
   std::vector<std::int64_t> posting_offsets;
   EncodedCounts encoded;
   PostingRun run;
+  boun_ti::OwnedRows<std::uint16_t> narrow;
 };
 
 struct RandomQueries {
@@ -79,7 +84,7 @@ struct RandomQueries {
 
   Queries view() const { return {weights.view(), norms}; }
 
-  OwnedRows<std::uint32_t, float> weights;
+  scoring::OwnedRows<std::uint32_t, float> weights;
   std::vector<double> norms;
 };
 
@@ -161,8 +166,8 @@ void the_envelope_keeps_every_leader_and_few_others(const Corpus& corpus, const 
 // Every weight and count is the largest there is, so the running sums wrap around several times in one row.
 void the_envelope_bounds_the_heaviest_rows() {
   const std::vector<float> idf(kTerms, 1);
-  OwnedRows<std::uint32_t, std::uint32_t> counts;
-  OwnedRows<std::uint32_t, float> weights;
+  scoring::OwnedRows<std::uint32_t, std::uint32_t> counts;
+  scoring::OwnedRows<std::uint32_t, float> weights;
   for (const std::uint32_t length : {2'047, 2'100, 9'001, 9'000}) {
     for (std::uint32_t term = 0; term < length; ++term) counts.add(term, kLargestCount);
     counts.end_row();
@@ -186,7 +191,7 @@ void each_width_sums_every_lane_as_plain_arithmetic_does() {
   table->common_units.fill(1);
   table->rare_units.fill(2);
   for (std::size_t round = 0; round < 200; ++round) {
-    OwnedRows<std::uint32_t, std::uint8_t> rows;
+    scoring::OwnedRows<std::uint32_t, std::uint8_t> rows;
     LaneValues head_start, sums;
     for (float& start : head_start) start = static_cast<float>(random() % 1000);
     sums = head_start;
@@ -215,12 +220,12 @@ void damage_is_refused_or_harmless() {
   std::mt19937 random(2);
   Workers workers(2);
   int refusals = 0;
-  for (std::size_t round = 0; round < 33; ++round) {
+  for (std::size_t round = 0; round < 39; ++round) {
     Corpus corpus = sound;
     std::size_t array = 0;
     const auto spoil = [&](auto&... arrays) {
       const auto scribble = [&](std::span<std::byte> bytes) {
-        for (std::size_t left = bytes.size() >> (2 + round / 11 * 3); left > 0; --left) {
+        for (std::size_t left = bytes.size() >> (2 + round / 13 * 3); left > 0; --left) {
           bytes[random() % bytes.size()] = static_cast<std::byte>(random());
         }
       };
@@ -228,7 +233,7 @@ void damage_is_refused_or_harmless() {
     };
     auto& [common, rare, norms] = corpus.encoded;
     spoil(common.offsets, common.terms, common.counts, rare.offsets, rare.terms, norms, corpus.idf, corpus.term_bands,
-          corpus.tiles, corpus.posting_offsets, corpus.run.postings);
+          corpus.tiles, corpus.posting_offsets, corpus.run.postings, corpus.narrow.offsets, corpus.narrow.values);
     for (const Route route : {Route::pruned, Route::full_pass}) {
       try {
         for (const auto& hits : top(corpus.articles(), corpus.bounds(), queries.view(), {5, route}, workers).hits) {

@@ -56,27 +56,27 @@ def row_rivals(values: NDArray[np.float32], offsets: ArrayLike) -> NDArray[np.fl
 
 # cpp/index
 
-def pack_tokens(
-    terms: NDArray[np.uint32],
-    flags: NDArray[np.uint8],
-    offsets: NDArray[np.int64],
-    packed: NDArray[np.uint8],
-    packed_offsets: NDArray[np.int64],
-) -> None: ...
+def pack_tokens(tokens: object) -> tuple[NDArray[np.uint8], NDArray[np.int64]]: ...
+def count_symbols(part: object, term_ids: NDArray[np.uint32], pages: NDArray[np.int64]) -> NDArray[np.int64]: ...
 
 class TokenCode:
     def __init__(self, lengths: NDArray[np.uint8]) -> None: ...
     @staticmethod
-    def fit(terms: NDArray[np.uint32], flags: NDArray[np.uint8], rows: int) -> NDArray[np.uint8]: ...
+    def fit(uses: NDArray[np.int64]) -> NDArray[np.uint8]: ...
     def encode(
-        self, data: NDArray[np.uint8], offsets: NDArray[np.int64], new_terms: NDArray[np.uint32]
+        self, part: object, term_ids: NDArray[np.uint32], pages: NDArray[np.int64]
     ) -> tuple[NDArray[np.uint8], NDArray[np.int64]]: ...
 
-def unpack_tokens(
-    data: NDArray[np.uint8], offsets: NDArray[np.int64], code: TokenCode | None
-) -> tuple[NDArray[np.uint32], NDArray[np.uint8], NDArray[np.int64]]: ...
+def read_openings(
+    passages: object, articles: NDArray[np.int64], most: int
+) -> tuple[NDArray[np.uint32], NDArray[np.uint8], NDArray[np.int64], NDArray[np.int64]]: ...
+def weigh_openings(
+    passages: object, articles: NDArray[np.int64], most: int, weighing: object, threads: int
+) -> _Sparse: ...
 def wait_for_cut_mappings(seconds: int) -> None: ...
-def spell_terms(terms: NDArray[np.uint32], digits: int, text: NDArray[np.uint8]) -> None: ...
+def spell_terms(
+    terms: NDArray[np.uint32], offsets: NDArray[np.int64], first_term: int, digits: int
+) -> tuple[NDArray[np.uint8], NDArray[np.int64]]: ...
 
 # cpp/wikitext
 
@@ -103,18 +103,6 @@ class Dialect:
 
 _Sparse = tuple[NDArray[np.int64], NDArray[np.uint32], NDArray[np.float32]]
 
-def read_openings(
-    packed: NDArray[np.uint8], starts: NDArray[np.int64], ends: NDArray[np.int64], code: TokenCode | None, most: int
-) -> tuple[NDArray[np.uint32], NDArray[np.uint8], NDArray[np.int64]]: ...
-def weigh_openings(
-    packed: NDArray[np.uint8],
-    starts: NDArray[np.int64],
-    ends: NDArray[np.int64],
-    code: TokenCode | None,
-    most: int,
-    weighing: object,
-    threads: int,
-) -> _Sparse: ...
 def sum_vectors(
     vectors: object,
     members: NDArray[np.int64],
@@ -202,4 +190,7 @@ def encode_counts(
 def invert_articles(
     articles: Articles, first: int, last: int
 ) -> tuple[NDArray[np.uint32], NDArray[np.uint32], NDArray[np.uint32]]: ...
+def narrow_postings(
+    postings: NDArray[np.uint32], offsets: NDArray[np.int64], articles: int
+) -> tuple[NDArray[np.uint16], NDArray[np.int64]]: ...
 def band_norms(articles: Articles, term_bands: NDArray[np.uint8], first: int, last: int) -> NDArray[np.uint8]: ...

@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 
-from boun_ti.index.lexicon import phrases as lexicon
+from boun_ti.index.lexicon.phrases import DISAMBIGUATION, REDIRECT, SHORT_TITLE, TITLE
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokenizer import tokenize
 from boun_ti.text.tokens import AFTER_BREAK, CAPITAL, STOP
@@ -89,10 +89,10 @@ def test_a_phrase_knows_how_it_names_each_article(river):
     phrases = river.lexicon.find(tokens_of(river, "PIKE", "eel", "yellow eel", "holts", "unheard of", "!"))
     assert (phrases >= 0).tolist() == [True, True, True, False, False, False]
     senses = river.lexicon.senses(phrases[:3])
-    both = lexicon.SHORT_TITLE | lexicon.DISAMBIGUATION
+    both = SHORT_TITLE | DISAMBIGUATION
     assert senses.offsets.tolist() == [0, 2, 4, 5]
     assert senses.articles.tolist() == [PIKE_FISH, PIKE_WEAPON, EEL, LEAGUE, EEL]
-    assert senses.kinds.tolist() == [both, both, lexicon.TITLE, lexicon.TITLE, lexicon.REDIRECT]
+    assert senses.kinds.tolist() == [both, both, TITLE, TITLE, REDIRECT]
     assert senses.counts.tolist() == [0, 0, 2, 0, 0]
 
 

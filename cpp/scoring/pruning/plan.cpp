@@ -40,15 +40,15 @@ std::vector<std::uint32_t> seeds_of(const Articles& articles, const Bounds& boun
   std::size_t read = 0;
   for (const QueryTerm& entry : heaviest) {
     if (read > 6 * most_a_term || entry.weight * static_cast<float>(impact_mask) <= needed) break;
-    const auto postings = bounds.postings[entry.term];
-    auto least_impact = static_cast<std::uint32_t>(needed / entry.weight);
-    for (const std::uint32_t posting : postings.first(std::min(postings.size(), most_a_term))) {
-      if ((posting & impact_mask) < least_impact) continue;
-      best.push_back({posting >> bits, entry.weight * static_cast<float>(posting & impact_mask)});
-      if (best.size() < 2 * wanted) continue;
+    const TermPostings postings = bounds.postings[entry.term];
+    auto too_low = static_cast<std::uint32_t>(needed / entry.weight);
+    postings.for_each(most_a_term, bits, [&](std::uint32_t article, std::uint32_t impact) {
+      if (impact <= too_low) return;
+      best.push_back({article, entry.weight * static_cast<float>(impact - 1)});
+      if (best.size() < 2 * wanted) return;
       keep_best();
-      least_impact = static_cast<std::uint32_t>(std::min(needed / entry.weight, static_cast<float>(impact_mask))) + 1;
-    }
+      too_low = static_cast<std::uint32_t>(std::min(needed / entry.weight, static_cast<float>(impact_mask))) + 1;
+    });
     read += std::min(postings.size(), most_a_term);
   }
   keep_best();
@@ -95,8 +95,7 @@ Plan plan_search(const Articles& articles, const Bounds& bounds, const Query& qu
   std::array<double, kLevels> reading{};
   const auto size = static_cast<double>(articles.size());
   double cost = kArticleCost * size;
-  for (const QueryTerm& entry : query.terms())
-    prefetch(bounds.postings.offsets.data(), entry.term * sizeof(std::int64_t));
+  for (const QueryTerm& entry : query.terms()) bounds.postings.expect(entry.term);
   for (const QueryTerm& entry : query.terms()) {
     const double term_cost = kTermCost + kPostingCost * static_cast<double>(postings_of(entry, bounds));
     cost += term_cost;

@@ -19,20 +19,25 @@ class PrunedSearch {
   void run(const Query& query, int levels_read, std::size_t first, std::size_t last, TopK& top_k);
 
  private:
+  template <class Posting>
   struct Cursor {
-    const std::uint32_t *next, *end;
+    const Posting *next, *end;
     std::uint32_t weight;
+    std::uint32_t article = 0;  // of the last narrow posting that was passed
   };
 
-  UnreadTerms open_cursors(const Query& query, int levels_read, std::size_t first);
-  void add_postings(std::size_t first, std::size_t count);
+  UnreadTerms open_cursors(const Query& query, int levels_read);
+  void add_wide(std::size_t first, std::size_t count);
+  void add_narrow(std::size_t first, std::size_t count);
+  void pass_articles(std::size_t count);
   void score_survivors(const Query& query, std::size_t first, TopK& top_k) const;
 
   const Articles& articles_;
   const Bounds& bounds_;
   TileScreen screen_;
   unsigned bits_;
-  std::vector<Cursor> cursors_;
+  std::vector<Cursor<std::uint32_t>> wide_;
+  std::vector<Cursor<std::uint16_t>> narrow_;
   std::vector<std::uint32_t> sums_;
   float sum_unit_ = 0;
   std::vector<Survivor> survivors_;

@@ -1,33 +1,13 @@
 // What is stored so that a score can be bounded from above without reading the article: postings and band norms.
 #pragma once
 
-#include <algorithm>
-#include <bit>
-
 #include "scoring/vectors/articles.hpp"
+#include "scoring/vectors/postings.hpp"
 
 namespace boun_ti::scoring {
 
 // Bounds are rounded up as they are narrowed. This covers the far smaller rounding of floating-point arithmetic.
 inline constexpr float kSlack = 1.0001f;
-
-// A posting is an article's id above an impact: the term's weight in the article's unit vector is at most
-// (impact + 1) / 2^bits. The impact gets the bits that the ids leave free.
-inline unsigned impact_bits(std::size_t articles) {
-  const auto id_bits = static_cast<unsigned>(std::bit_width(articles));
-  if (id_bits > 31) throw std::length_error("there are too many articles");
-  return std::min(10u, 32 - id_bits);
-}
-
-// Each term's postings, by rising article.
-struct Postings {
-  std::span<const std::int64_t> offsets;
-  std::span<const std::uint32_t> postings;
-
-  std::span<const std::uint32_t> operator[](std::uint32_t term) const {
-    return offsets.empty() ? postings : slice(offsets, term, postings);
-  }
-};
 
 // The common terms fall into bands by document frequency. An article's band norm is the length of its unit vector
 // within a band, in 255ths. A tile holds those of 64 articles, band after band, to suit vector instructions.
@@ -54,7 +34,7 @@ struct Bounds {
   std::span<const std::uint8_t> band_norms;
 };
 
-// The postings of a run of articles. Term `terms[i]` has the next `lengths[i]` of them.
+// The wide postings of a run of articles. Term `terms[i]` has the next `lengths[i]` of them.
 struct PostingRun {
   std::vector<std::uint32_t> terms;
   std::vector<std::uint32_t> lengths;

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from boun_ti.columns.ragged import Offsets
 from boun_ti.errors import StoreError
 from boun_ti.files import PathLike
-from boun_ti.index.fulltext.partitions import FULLTEXT_CHECKSUMS, Fulltext
+from boun_ti.index.fulltext.documents import FULLTEXT_CHECKSUMS
+from boun_ti.index.fulltext.partitions import Fulltext
 from boun_ti.index.fulltext.passages import Passages
 from boun_ti.index.lexicon.phrases import Lexicon
 from boun_ti.index.lexicon.terms import StoredTerms
@@ -149,7 +150,7 @@ class StoredIndex:
 
     @cached_property
     def fulltext(self) -> Fulltext:
-        return Fulltext(self._build, self.files, self.document_frequencies)
+        return Fulltext(self.vectors, self.files, self.document_frequencies)
 
     @cached_property
     def files(self) -> Checksums:

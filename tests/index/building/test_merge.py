@@ -12,13 +12,11 @@ from boun_ti.columns.ragged import offsets_of
 from boun_ti.errors import InputError
 from boun_ti.index.build import tokenizing
 from boun_ti.index.build.pipeline import BuildOptions, build_from_shards
-from boun_ti.index.fulltext import partitions as fulltext
-from boun_ti.index.fulltext.packing import pack, unpack
-from boun_ti.index.lexicon import phrases as lexicon
+from boun_ti.index.fulltext import documents, partition_writer
+from boun_ti.index.lexicon.phrases import DISAMBIGUATION, REDIRECT, SHORT_TITLE, TITLE
 from boun_ti.index.storage import sorting
 from boun_ti.index.storage.sorting import PairSorter
 from boun_ti.text.strings import Strings
-from boun_ti.text.tokens import AFTER_BREAK, CAPITAL, Tokens
 from boun_ti.wikipedia.pages import PageKind
 from tests.index.wikis import RIVER, SITE, Page, Shard, index_of, redirect
 
@@ -68,15 +66,15 @@ class Reference:
         for page in self.pages.values():
             whole, short = page.title.lower().replace("(", "").replace(")", ""), page.title.lower().split()[0]
             if page.kind == PageKind.ARTICLE:
-                senses[whole, self.article(page.title)][1] |= lexicon.TITLE
-                senses[short, self.article(page.title)][1] |= lexicon.SHORT_TITLE * (short != whole)
+                senses[whole, self.article(page.title)][1] |= TITLE
+                senses[short, self.article(page.title)][1] |= SHORT_TITLE * (short != whole)
                 for target, anchor in page.links:
                     senses[anchor, self.article(target)][0] += 1
             elif page.kind == PageKind.REDIRECT:
-                senses[short, self.article(page.title)][1] |= lexicon.REDIRECT
+                senses[short, self.article(page.title)][1] |= REDIRECT
             elif page.kind == PageKind.DISAMBIGUATION:
                 for target, _ in page.links:
-                    senses[short, self.article(target)][1] |= lexicon.DISAMBIGUATION
+                    senses[short, self.article(target)][1] |= DISAMBIGUATION
         return {(phrase, article, *facts) for (phrase, article), facts in senses.items() if phrase and article >= 0}
 
 
@@ -94,7 +92,8 @@ def described(index, senses):
 def small_pieces(monkeypatch):
     monkeypatch.setattr(tokenizing, "PART_PAGES", 5)
     monkeypatch.setattr(sorting, "PAIRS_IN_MEMORY", 16)
-    monkeypatch.setattr(fulltext, "FEWEST_POSTINGS", 70)
+    monkeypatch.setattr(partition_writer, "FEWEST_POSTINGS", 70)
+    monkeypatch.setattr(documents, "FREQUENT_HOLDERS", 5)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -124,6 +123,11 @@ def test_every_structure_equals_a_plain_reference(seed, tmp_path, small_pieces):
         words, asked = random.choice(WORDS, size).tolist(), random.choice(everyone, 30)
         matching = index.fulltext.matching(index.vocabulary.find(Strings.of(words)), asked)
         assert matching.tolist() == [any(word in plain.counts[row] for word in words) for row in asked]
+    listed = [word for word in WORDS if index.fulltext.most_listed(index.vocabulary.find(Strings.of([word]))) < np.inf]
+    assert 0 < len(listed) < len(WORDS)
+    for word in listed:
+        holders = index.fulltext.holding(index.vocabulary.find(Strings.of([word])))
+        assert holders.tolist() == [row for row in everyone if word in plain.counts[row]]
 
 
 def test_the_index_does_not_depend_on_the_number_of_workers(tmp_path, small_pieces):
@@ -172,19 +176,13 @@ def test_pairs_come_back_sorted(tmp_path_factory, batches):
     )
 
 
-@given(st.lists(st.lists(st.tuples(st.integers(0, 28), st.integers(0, 31)), max_size=9), max_size=5))
-def test_packed_and_coded_tokens_of_every_width_come_back(rows):
-    bits, flags = np.array([token for row in rows for token in row], np.uint32).reshape(-1, 2).T.copy()
-    term_of = (1 << np.arange(29, dtype=np.uint32)) - 1
-    offsets = offsets_of(list(map(len, rows)))
-    packed = pack(Tokens(None, term_of[bits], flags.astype(np.uint8), offsets))
-    numbered = pack(Tokens(None, bits, flags.astype(np.uint8), offsets))
-    seen = np.repeat(np.arange(len(bits) // 2), 1000)  # the other tokens are new to the code
-    code = _core.TokenCode(_core.TokenCode.fit(term_of[bits][seen], flags.astype(np.uint8)[seen], len(rows)))
-    coded = Strings(*code.encode(numbered.data, numbered.offsets, term_of))
-    expected = [column.tolist() for column in (term_of[bits], flags & (CAPITAL | AFTER_BREAK), offsets)]
-    for found in unpack(packed), unpack(coded, code):
-        assert [column.tolist() for column in found] == expected
-    for most in 0, 3, 50:
-        terms, _, _ = _core.read_openings(coded.data, coded.offsets[:1], coded.offsets[-1:], code, most)
-        assert terms.tolist() == expected[0][:most]
+def test_passages_come_back_with_rare_terms_large_counts_and_uncounted_mentions(tmp_path):
+    random = np.random.default_rng(0)
+    many = [f"w{number}" for number in range(_core.COMMON_TERMS + 2_000)]
+    few = ["the", "otter", "@otter", "@eel", "eel", "@nobody", *many[-300:], *many[:300]]
+    texts = [many, ["@eel", "pike", *["otter"] * 200, "eel"], [], *(random.choice(few, 900).tolist() for _ in range(3))]
+    index = index_of([Page(f"T{number}", " ".join(text)) for number, text in enumerate(texts)], tmp_path)
+    for most in 0, 1, 40, len(many):
+        openings = index.passages.openings(np.arange(len(texts)), most)
+        expected = [[word.lstrip("@") for word in text[:most]] for text in texts]
+        assert [openings.terms(row) for row in range(len(texts))] == expected

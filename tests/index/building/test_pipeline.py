@@ -12,9 +12,9 @@ from pathlib import Path
 import pytest
 
 from boun_ti.errors import InputError, StoreError
-from boun_ti.index.build import pipeline as building
+from boun_ti.index.build import pipeline
 from boun_ti.index.build.pipeline import BuildOptions, build, build_from_shards
-from boun_ti.index.fulltext import partitions as fulltext
+from boun_ti.index.fulltext import partition_writer
 from boun_ti.index.reader import open_stored
 from boun_ti.index.storage.folder import claimed
 from boun_ti.text.strings import Strings
@@ -173,7 +173,7 @@ def test_a_kept_merge_takes_the_place_of_the_parts_while_it_is_sound(old, tmp_pa
         raise KeyboardInterrupt
 
     with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(building, "_manifest", fail)
+        patch.setattr(pipeline, "_manifest", fail)
         build_from_shards(SITE, logged_shards(tmp_path / "log")[change == "sources" :], old, REPLACE)
     assert names_in(old / "unfinished-build") == ["draft", "merged.json"]
     if change == "draft":
@@ -217,14 +217,14 @@ def test_a_killed_or_interrupted_build_goes_on(old, tmp_path, blow):
 @pytest.mark.parametrize(
     ("module", "step", "room", "shards_left"),
     [
-        (building.ShardStore, "tokenize", 1000, 3),
-        (building, "merge", 100, 0),
-        (building, "merge", 2000, 0),
-        (fulltext, "_index_articles", 0, 0),
-        (fulltext, "_index_articles", 450, 0),
-        (building, "write_all_bounds", 100, 0),
-        (building, "write_names", 100, 0),
-        (building, "publish", 1000, 0),
+        (pipeline.ShardStore, "tokenize", 1000, 3),
+        (pipeline, "merge", 100, 0),
+        (pipeline, "merge", 2000, 0),
+        (partition_writer, "_index_articles", 0, 0),
+        (partition_writer, "_index_articles", 450, 0),
+        (pipeline, "write_all_bounds", 100, 0),
+        (pipeline, "write_names", 100, 0),
+        (pipeline, "publish", 1000, 0),
     ],
 )
 def test_a_full_disk_loses_nothing(old, tmp_path, module, step, room, shards_left):

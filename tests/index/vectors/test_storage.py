@@ -73,8 +73,9 @@ def test_a_cut_off_or_missing_file_is_named(corpus, tmp_path):
 @pytest.mark.parametrize("filler", ["random", "ones"])
 def test_garbage_in_any_array_gives_an_error_or_ids_in_range(corpus, tmp_path, filler):
     """Only the index's checksums can tell a changed count from a true one."""
-    queries, random, refused = random_queries(corpus, 2, 3, 2_000), np.random.default_rng(0), set()
-    for name in files_of(corpus):
+    queries, random, refused = queries_of(np.ones((1, TERMS)), corpus.idf), np.random.default_rng(0), set()
+    names = [name for name in files_of(corpus) if len(np.load(corpus.vectors.folder / name)) > 2]
+    for name in names:
         folder = shutil.copytree(corpus.vectors.folder, tmp_path / name)
         array = np.load(folder / name)
         spoilt = array[1:-1].view(np.uint8)
@@ -86,7 +87,7 @@ def test_garbage_in_any_array_gives_an_error_or_ids_in_range(corpus, tmp_path, f
             assert "is damaged" in str(error)
             refused.add(name)
     telling = ("offsets.npy", ".norms.npy", ".postings.npy", "idf.npy", "term_bands.npy", "rare.terms.npy")
-    assert refused >= {name for name in files_of(corpus) if name.endswith(telling)}
+    assert refused >= {name for name in names if name.endswith(telling)}
 
 
 def test_appended_rows_make_one_array_that_numpy_reads(tmp_path):

@@ -12,8 +12,8 @@ from boun_ti.columns.ragged import Offsets
 from boun_ti.errors import InputError
 from boun_ti.index.build.catalogue import Catalogue
 from boun_ti.index.build.parts import Ids, Part, PlacedPart
-from boun_ti.index.fulltext.partitions import start_fulltext
-from boun_ti.index.fulltext.passages import write_code, write_passages
+from boun_ti.index.fulltext.partition_writer import start_fulltext
+from boun_ti.index.fulltext.passage_writer import write_code, write_passages
 from boun_ti.index.lexicon.phrases import longest_name
 from boun_ti.index.lexicon.terms import TermGatherer
 from boun_ti.index.links.graph import write_links
@@ -81,7 +81,7 @@ def merge(job: Merge, cluster: Workers) -> tuple[dict[str, int], Iterator[int]]:
         counts["phrases"] = lexicon.finish()
 
     def add_passages() -> None:
-        code = write_code(job.folder, parts)
+        code = write_code(job.folder, parts, workers)
         write_passages(job.folder, code, _tracked("Writing passages", parts, len(parts)), workers)
 
     def add_vectors() -> None:

@@ -19,7 +19,8 @@ from boun_ti.text.strings import Strings
 
 Ids = NDArray[np.uint32]
 
-PART_LAYOUT = 2  # a build goes on only from parts of its own layout
+PART_LAYOUT = 3  # a build goes on only from parts of its own layout
+ALIGNMENT = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +45,7 @@ class Part:
     count_terms: Ids
     count_counts: NDArray[np.unsignedinteger[Any]]
     headings: Strings
-    packed_sections: Strings
+    packed_sections: Strings  # as `cpp/index/packed_tokens.hpp` lays them out
     link_targets: Ids
     link_phrases: Ids
 
@@ -63,12 +64,15 @@ class Part:
             column = getattr(self, name)
             arrays: list[NDArray[Any]] = [column.data, column.offsets] if isinstance(column, Strings) else [column]
             for array in arrays:
-                # Packed tokens would shrink by little.
-                is_squeezed = array is not self.packed_sections.data
-                blocks.append(_squeezed(array) if is_squeezed else array.data)
-                listed.append((array.dtype.str, is_squeezed, place, place := place + len(blocks[-1])))
+                # These two would shrink by little, and are read more than once.
+                is_squeezed = array is not self.packed_sections.data and array is not self.count_terms
+                block = _squeezed(array) if is_squeezed else array.view(np.uint8).data
+                listed.append((array.dtype.str, is_squeezed, place, place + len(block)))
+                blocks += [block, bytes(-len(block) % ALIGNMENT)]
+                place += len(block) + len(blocks[-1])
+        line = json.dumps(contents).encode()
         with path.open("wb") as file:
-            file.writelines([json.dumps(contents).encode() + b"\n", *blocks])
+            file.writelines([line, b" " * (~len(line) % ALIGNMENT), b"\n", *blocks])
 
     @staticmethod
     def load(path: Path) -> Part:

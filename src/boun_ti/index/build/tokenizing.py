@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
+from boun_ti import _core
 from boun_ti.columns.ragged import Offsets, copy_rows, offsets_of, positions_of, row_of_each
 from boun_ti.index.build.parts import Part
-from boun_ti.index.fulltext.packing import pack
 from boun_ti.index.lexicon.titles import title_keys, without_qualifier
 from boun_ti.text.counting import count_terms
 from boun_ti.text.languages import Language
@@ -79,7 +79,7 @@ class _Draft:
         self._append(
             section_offsets=np.diff(offsets),
             headings=pages.headings.take(sections),
-            packed_sections=pack(tokens),
+            packed_sections=Strings(*_core.pack_tokens(tokens)),
             lengths=_row_sums(counts.counts, counts.offsets),
             count_offsets=np.diff(counts.offsets),
             count_terms=counts.terms,

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from boun_ti.columns.ragged import Offsets, offsets_of, row_of_each, take_rows
 from boun_ti.index.build.catalogue import NO_ARTICLE, Catalogue
 from boun_ti.index.build.parts import Ids, PlacedPart
-from boun_ti.index.lexicon import phrases as lexicon
+from boun_ti.index.lexicon.phrases import DISAMBIGUATION, REDIRECT, SHORT_TITLE, TITLE, phrase_keys
 from boun_ti.index.storage.arrays import ArrayAppender
 from boun_ti.index.storage.columns import OffsetsAppender, save_vocabulary
 from boun_ti.index.storage.sorting import PairSorter, pairs_of, rows_of, starts_of_runs
@@ -49,10 +49,10 @@ def resolve(catalogue: Catalogue, longest_anchor: int, placed: PlacedPart) -> Re
     lengths = np.diff(part.phrase_offsets)
     whole, short = part.title_phrases, part.short_title_phrases
     uses = [
-        (lexicon.TITLE, whole, article_of, is_article),
-        (lexicon.SHORT_TITLE, short, article_of, is_article & (short != whole)),
-        (lexicon.REDIRECT, short, article_of, ~is_article & (article_of != NO_ARTICLE)),
-        (lexicon.DISAMBIGUATION, short[sources], targets, part.kinds[sources] == PageKind.DISAMBIGUATION),
+        (TITLE, whole, article_of, is_article),
+        (SHORT_TITLE, short, article_of, is_article & (short != whole)),
+        (REDIRECT, short, article_of, ~is_article & (article_of != NO_ARTICLE)),
+        (DISAMBIGUATION, short[sources], targets, part.kinds[sources] == PageKind.DISAMBIGUATION),
         (ANCHOR, anchors, targets, is_article[sources] & (lengths[anchors] <= longest_anchor)),
     ]
     used = np.concatenate([phrases[is_use] for _, phrases, _, is_use in uses])
@@ -63,7 +63,7 @@ def resolve(catalogue: Catalogue, longest_anchor: int, placed: PlacedPart) -> Re
     is_used = np.bincount(used, minlength=len(lengths)) > 0
     place_of = np.cumsum(is_used) - 1
     terms, offsets = take_rows(part.phrase_terms, part.phrase_offsets, np.flatnonzero(is_used))
-    phrases = lexicon.phrase_keys(placed.term_ids().take(terms), offsets)
+    phrases = phrase_keys(placed.term_ids().take(terms), offsets)
     has_terms = lengths[used] > 0
     return Resolved(outgoing, phrases, place_of[used[has_terms]], values[has_terms])
 

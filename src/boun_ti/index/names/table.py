@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from boun_ti import _core
 from boun_ti.columns.ragged import Offsets
-from boun_ti.index.lexicon import phrases as lexicon
+from boun_ti.index.lexicon import phrases
 from boun_ti.index.storage.arrays import Scalar, array_path, damaged, load_array
 from boun_ti.index.storage.columns import Rows, checked_ids, checked_positions, load_offsets
 from boun_ti.text.languages import Language
@@ -56,10 +56,10 @@ TERMS_FOR_CAPITALS, FEWEST_CAPITALS, MOST_CAPITALS = 2000, 0.03, 0.33
 class Kind(IntFlag):
     """The ways in which a phrase names an article."""
 
-    TITLE = lexicon.TITLE
-    SHORT_TITLE = lexicon.SHORT_TITLE  # also the part before a comma
-    REDIRECT = lexicon.REDIRECT
-    DISAMBIGUATION = lexicon.DISAMBIGUATION
+    TITLE = phrases.TITLE
+    SHORT_TITLE = phrases.SHORT_TITLE  # also the part before a comma
+    REDIRECT = phrases.REDIRECT
+    DISAMBIGUATION = phrases.DISAMBIGUATION
     FIRST_WORD = 1 << 4
     LAST_WORD = 1 << 5
     TWO_WORDS = 1 << 6  # of a longer title: the first two, the last two, or the first and the last

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from boun_ti.columns.ragged import Offsets
 from boun_ti.index.storage.arrays import array_path, load_array
+from boun_ti.index.storage.columns import load_offsets
 
 ROW_TYPES: dict[str, tuple[type[np.generic], type[np.generic]]] = {
     "common": (np.uint16, np.uint8),
@@ -18,7 +19,7 @@ ROW_TYPES: dict[str, tuple[type[np.generic], type[np.generic]]] = {
 }
 
 
-class Rows(NamedTuple):
+class VectorRows(NamedTuple):
     offsets: Offsets
     terms: NDArray[Any]
     counts: NDArray[Any]
@@ -26,16 +27,18 @@ class Rows(NamedTuple):
 
 class Postings(NamedTuple):
     offsets: Offsets
-    postings: NDArray[np.uint32]
+    wide: NDArray[np.uint32]
+    narrow_offsets: Offsets
+    narrow: NDArray[np.uint16]
 
 
 class Articles(NamedTuple):
     """The arrays that a score is computed from, with WordNet's synonyms or without."""
 
     idf: NDArray[np.float32]
-    common: Rows
-    rare: Rows
-    synonyms: Rows | None
+    common: VectorRows
+    rare: VectorRows
+    synonyms: VectorRows | None
     norms: NDArray[np.float32]
 
 
@@ -60,31 +63,33 @@ def holds_synonyms(folder: Path) -> bool:
 def map_articles(folder: Path, articles: int, synonyms: bool) -> Articles:
     return Articles(
         idf=load_array(folder, "idf", np.float32),
-        common=_map_rows(folder, "common", articles),
-        rare=_map_rows(folder, "rare", articles),
-        synonyms=_map_rows(folder, "synonyms", articles) if synonyms else None,
+        common=map_rows(folder, "common", articles),
+        rare=map_rows(folder, "rare", articles),
+        synonyms=map_rows(folder, "synonyms", articles) if synonyms else None,
         norms=load_array(folder, f"{prefix(synonyms)}.norms", np.float32, articles),
     )
 
 
-def map_bounds(folder: Path, terms: int, synonyms: bool) -> Bounds:
+def map_bounds(folder: Path, synonyms: bool) -> Bounds:
     return Bounds(
-        postings=_map_postings(folder, prefix(False), terms),
-        synonym_postings=_map_postings(folder, prefix(True), terms) if synonyms else None,
+        postings=_map_postings(folder, prefix(False)),
+        synonym_postings=_map_postings(folder, prefix(True)) if synonyms else None,
         term_bands=load_array(folder, "vectors.term_bands", np.uint8),
         band_norms=load_array(folder, f"{prefix(synonyms)}.band_norms", np.uint8),
     )
 
 
-def _map_postings(folder: Path, name: str, terms: int) -> Postings:
-    offsets = load_array(folder, f"{name}.posting_offsets", np.int64, terms + 1)
-    return Postings(offsets, load_array(folder, f"{name}.postings", np.uint32, int(offsets[-1])))
+def _map_postings(folder: Path, name: str) -> Postings:
+    wide = load_array(folder, f"{name}.posting_offsets", np.int64), load_array(folder, f"{name}.postings", np.uint32)
+    if not array_path(folder, narrow := f"{name}.narrow_postings").exists():  # as in version 1 of the format
+        return Postings(*wide, np.zeros(1, np.int64), np.zeros(0, np.uint16))
+    return Postings(*wide, load_offsets(folder, narrow), load_array(folder, narrow, np.uint16))
 
 
-def _map_rows(folder: Path, kind: str, articles: int) -> Rows:
+def map_rows(folder: Path, kind: str, articles: int) -> VectorRows:
     term_type, count_type = ROW_TYPES[kind]
     offsets = load_array(folder, f"vectors.{kind}.offsets", np.int64, articles + 1)
-    return Rows(
+    return VectorRows(
         offsets,
         load_array(folder, f"vectors.{kind}.terms", term_type, int(offsets[-1])),
         load_array(folder, f"vectors.{kind}.counts", count_type, int(offsets[-1])),

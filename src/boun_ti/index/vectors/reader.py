@@ -122,7 +122,7 @@ class Vectors:
         synonyms = synonyms and self.has_synonyms
         if synonyms not in self._views:
             stored = map_articles(self.folder, self._articles, synonyms)
-            self._views.setdefault(synonyms, (stored, map_bounds(self.folder, len(stored.idf), synonyms)))
+            self._views.setdefault(synonyms, (stored, map_bounds(self.folder, synonyms)))
         try:
             yield self._views[synonyms]
         except _core.DamagedVectors as error:

@@ -59,7 +59,7 @@ class _Search:
     def run(self) -> Iterator[pl.DataFrame]:
         unfilled, most_matches = np.arange(len(self.queries)), np.full(len(self.queries), np.inf)
         if self.heavy_terms is not None:
-            most_matches[:] = [self.index.document_frequencies[terms].sum() for terms in self.heavy_terms]
+            most_matches[:] = [self.index.fulltext.most_listed(terms) for terms in self.heavy_terms]
         asked = 3 * self.top if self.exclusion else self.top
         while len(unfilled):
             is_narrow = most_matches[unfilled] <= MATCHES_A_LEADER * asked
