@@ -78,6 +78,8 @@ plugins:
             members_order: source
             separate_signature: true
             show_bases: false
+            show_overloads: false
             show_root_full_path: false
             show_root_heading: true
+            show_signature_annotations: true
             show_source: false
