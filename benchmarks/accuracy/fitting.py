@@ -9,6 +9,7 @@ import numpy as np
 
 from benchmarks.accuracy.lessons import SMALL_SIZES, UNKNOWN_LANGUAGE, Data, Lesson
 from benchmarks.accuracy.teaching import Labels, Teacher
+from boun_ti._core import NameSignals
 from boun_ti.corpus.postsets import PostSets
 from boun_ti.index.names.table import USUAL_TOKENS
 from boun_ti.linking.linker import Linker, Round
@@ -17,12 +18,9 @@ from boun_ti.linking.mentions.shapes import Form, forms_of
 from boun_ti.linking.model.everyday import Everyday, everyday_of, everyday_path
 from boun_ti.linking.model.fitting import Examples, fit_forest
 from boun_ti.linking.model.forests import CASED, ENGLISH, UNCASED, Forest, Model, SignalTable
-from boun_ti.linking.signals.names import NameSignals
-from boun_ti.linking.signals.posts import PostSignals
 from boun_ti.linking.tally import Tally
 from boun_ti.topics.exclusion import Exclusion
 from boun_ti.topics.ranking.candidates import find_candidates
-from boun_ti.topics.ranking.signals import row_signals
 
 _COMMON = {"feature_fraction": 0.5, "lambda_l2": 20, "min_sum_hessian_in_leaf": 5}
 SETTINGS = {
@@ -68,7 +66,8 @@ _OF_CAPITALS |= {"wiki_endings"}
 # These serve other languages, and would only cost English time.
 _OF_OTHERS = {"numbers", "usual_cut", "cut", "after_break", "before_break", "rivals", "has_exact_rival", "link_share"}
 _OF_OTHERS |= {"stem_anchors", "stem_commonness", "link_rate", "stem_link_rate", "name_link_rate", "link_rate_if_none"}
-_OF_OTHERS |= {"links_to_fame", "pool_size", *PostSignals.trends()}
+_OF_OTHERS |= {"links_to_fame", "pool_size", "place_in_post", "post_length", "post_capitals", "post_wiki_rate"}
+_OF_OTHERS |= {"usage_share"}
 UNSEEN = {ENGLISH: _OF_OTHERS, CASED: _OF_ENGLISH, UNCASED: _OF_ENGLISH | _OF_CAPITALS}
 
 
@@ -83,7 +82,7 @@ def count_everyday(data: Data) -> None:
     pool = Period.of(index, data.judged.corpus, data.judged.background).pool
     mentions = pool.mentions
     counted = Everyday.counted(
-        mentions.names["key"], mentions.name_voices, NameSignals(pool).capitals, mentions.voice_count
+        mentions.names["key"], mentions.name_voices, NameSignals(pool.view)["capitals"], mentions.voice_count
     )
     counted.save(everyday_path(index.language))
     everyday_of.cache_clear()
@@ -139,7 +138,7 @@ def _of_round(teacher: Teacher, round: Round, weight: float, random: np.random.G
 
 def _are_left_to_editors(signals: SignalTable) -> np.ndarray:
     """A wiki's links tell what is worth one, unless the posts use the name far more than the wiki does."""
-    keyness, link_rate = (signals.values(name, np.arange(signals.rows)) for name in ("wiki_keyness", "link_rate"))
+    keyness, link_rate = signals.values("wiki_keyness"), signals.values("link_rate")
     return (keyness < KEY) & ~np.isnan(link_rate)
 
 
@@ -161,11 +160,11 @@ def _of_rows(lesson: Lesson, linkers: list[Linker], model: Model) -> Iterator[tu
     )
     tally = Tally(links, PostSets.of(lesson.corpus, [one.posts for one in lesson.sets]), 1)
     candidates = find_candidates(tally, Exclusion([], index.language))
-    signals, weight = row_signals(tally, candidates)[1], ROW_WEIGHTS[lesson.kind]
+    signals, weight = candidates.signals, ROW_WEIGHTS[lesson.kind]
     for number, graded in enumerate(lesson.sets):
-        rows = np.arange(*candidates.offsets[number : number + 2])
-        grades, is_right = np.full((2, len(candidates.sets)), np.nan)
-        grades[rows], is_right[rows] = graded.grade(candidates.articles[rows], candidates.voices[rows])
+        rows = np.flatnonzero(candidates.rows["set"] == number)
+        grades, is_right = np.full((2, signals.rows), np.nan)
+        grades[rows], is_right[rows] = graded.grade(candidates.rows["article"][rows], candidates.rows["voices"][rows])
         yield "confidence", _part(signals, is_right, np.full(len(grades), weight))
         if np.nansum(grades):
             trends = {name: trend for name, trend in signals.trends().items() if trend > 0 or name in ORDER_SIGNALS}
@@ -175,7 +174,7 @@ def _of_rows(lesson: Lesson, linkers: list[Linker], model: Model) -> Iterator[tu
 
 def _part(table: SignalTable, labels: Labels, weights: np.ndarray, trends: dict[str, int] | None = None) -> Part:
     rows, trends = np.flatnonzero(~np.isnan(labels) & (weights > 0)), trends or table.trends()
-    signals = np.column_stack([table.values(name, rows) if len(rows) else np.empty(0, np.float32) for name in trends])
+    signals = table.gather(list(trends), rows).T
     return Part(trends, Examples(signals, labels[rows].astype(np.float32), weights[rows].astype(np.float32)))
 
 

@@ -15,6 +15,7 @@ from benchmarks.accuracy.links import LinkedPosts
 from benchmarks.accuracy.post_sets import PostSetsJudged
 from benchmarks.accuracy.teaching import EventTeacher, Integers, PeopleTeacher, SetTeacher, Teacher
 from benchmarks.folders import DATA
+from boun_ti._core import NameSignals
 from boun_ti.corpus.corpus import Corpus
 from boun_ti.corpus.periods import cut_into_periods
 from boun_ti.index.build.pipeline import BuildOptions, build
@@ -22,7 +23,6 @@ from boun_ti.index.reader import StoredIndex, open_stored
 from boun_ti.index.storage.manifest import MANIFEST
 from boun_ti.linking.links import Period
 from boun_ti.linking.model.everyday import everyday_of
-from boun_ti.linking.signals.names import NameSignals
 
 INDEXES = {"whole": "whole", "simple": "whole/simple.xml.xz", "sample": "sample"}
 UNKNOWN_LANGUAGE = "sco"
@@ -161,4 +161,4 @@ def _teachers(
     ]
     if is_plain:
         periods = [replace(period, pool=replace(period.pool, everyday=None)) for period in periods]
-    return [teacher(period, NameSignals(period.pool)) for period in periods]
+    return [teacher(period, NameSignals(period.pool.view)) for period in periods]

@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from benchmarks.accuracy.events import Event
 from benchmarks.accuracy.links import LinkedPosts
-from boun_ti.columns.ragged import row_of_each
+from boun_ti._core import NameSignals
+from boun_ti.columns.ragged import row_maxima, row_of_each, run_offsets
 from boun_ti.index.names.table import NAMING, Kind
 from boun_ti.linking.candidates import Candidates
 from boun_ti.linking.links import Period
 from boun_ti.linking.mentions.shapes import Setting
-from boun_ti.linking.signals.names import NameSignals
 
 Integers = NDArray[np.int64]
 Labels = NDArray[np.float64]
@@ -54,7 +54,7 @@ class Teacher:
     def senses(self, candidates: Candidates) -> Labels:
         """Return how often each candidate is what its name means."""
         labels = self._from_data(candidates)
-        is_open = ~(candidates.best(np.nan_to_num(labels).astype(np.float32)) > 0.5)
+        is_open = ~(_best_of_name(candidates, np.nan_to_num(labels).astype(np.float32)) > 0.5)
         is_proper = self.index.names.article_facts(candidates.articles)["proper"] > 0.5
         for row in np.flatnonzero(np.isin(candidates.names, list(self._verdicts)) & is_open).tolist():
             verdict, article = self._verdicts[candidates.names[row]], candidates.articles[row]
@@ -62,7 +62,7 @@ class Teacher:
                 labels[row] = 1 if np.isnan(labels[row]) else labels[row]
             elif not verdict.right or self.index.titles[article] in verdict.wrong or is_proper[row] != verdict.is_name:
                 labels[row] = 0
-        is_settled = candidates.best(np.nan_to_num(labels).astype(np.float32)) > 0.5
+        is_settled = _best_of_name(candidates, np.nan_to_num(labels).astype(np.float32)) > 0.5
         return np.where(np.isnan(labels) & is_settled, 0, labels)
 
     def links(self, candidates: Candidates, usages: Integers) -> Labels:
@@ -77,12 +77,12 @@ class Teacher:
         """
         proper = self.index.names.article_facts(candidates.articles)["proper"] > 0.5
         is_plain = (
-            (self.signals.wiki_capitals < 0.3)
-            & ~(self.signals.capitals > 0.4)
-            & ~(self.signals.everyday_capitals > 0.5)
+            (self.signals["wiki_capitals"] < 0.3)
+            & ~(self.signals["capitals"] > 0.4)
+            & ~(self.signals["everyday_capitals"] > 0.5)
         )
         is_plain, is_main = is_plain[candidates.names], candidates.kinds & MAIN > 0
-        has_main = candidates.best(is_main.astype(np.float32)) > 0
+        has_main = _best_of_name(candidates, is_main.astype(np.float32)) > 0
         is_partial = (candidates.kinds & (NAMING | Kind.STEM) == 0) & (candidates.anchors == 0)
         is_wrong = is_plain & (proper | is_partial | (has_main & ~is_main))
         return np.select([is_wrong, is_plain & is_main], [0, 0.7], np.nan)
@@ -100,7 +100,7 @@ class Teacher:
     @cached_property
     def _verdicts(self) -> dict[int, Verdict]:
         own, usual = verdicts(self._source), verdicts("any")
-        is_plain = ~(self.signals.capitals > 0.5)
+        is_plain = ~(self.signals["capitals"] > 0.5)
         judged = (
             (name, own.get(words) or (is_plain[name] and usual.get(words))) for name, words in enumerate(self.spellings)
         )
@@ -161,17 +161,17 @@ class EventTeacher(Teacher):
         labels[is_matched & ~is_spelt_out & (is_proper | ~is_main)] = 0
         is_context = np.isin(candidates.articles, self._context)
         labels[is_context] = np.where(candidates.kinds & NAMING, 1, np.nan)[is_context]
-        merits = np.zeros(len(candidates), np.float32)
+        merits, wiki_capitals = np.zeros(len(candidates), np.float32), self.signals["wiki_capitals"]
         for row in np.flatnonzero(np.isin(candidates.articles, list(self._subjects_of))).tolist():
             meant = self._subjects_of[int(candidates.articles[row])]
             if is_main[row] or self._matched[names[row]] & meant.keys():
                 merits[row], labels[row] = 100 * is_main[row] + 50 - min(meant.values()), 1
             elif not is_context[row]:
                 share = self._event.matches(np.array(self._name_posts[names[row]]))[:, list(meant)].any(axis=1).mean()
-                is_part = is_proper[row] and self.signals.wiki_capitals[names[row]] > 0.8
+                is_part = is_proper[row] and wiki_capitals[names[row]] > 0.8
                 labels[row] = (share if is_part else np.nan) if share > 0.7 else 0
         # Of a subject's several titles, a name means the one that it spells, or else the first.
-        labels[(merits > 0) & (merits < candidates.best(merits))] = 0
+        labels[(merits > 0) & (merits < _best_of_name(candidates, merits))] = 0
         return labels
 
 
@@ -240,7 +240,7 @@ class PeopleTeacher(Teacher):
             [sum(article in truth[post] for post in posts[owner]) / len(posts[owner]) for owner, article in pairs]
         )
         is_concept = self.index.names.article_facts(candidates.articles)["proper"] < 0.5
-        is_name = np.nan_to_num(self.signals.wiki_capitals, nan=1)[candidates.names] > 0.7
+        is_name = np.nan_to_num(self.signals["wiki_capitals"], nan=1)[candidates.names] > 0.7
         return np.where(is_concept & ~is_name & (shares == 0), np.nan, shares)
 
 
@@ -253,12 +253,18 @@ class SetTeacher(Teacher):
 
     def _from_data(self, candidates: Candidates) -> Labels:
         is_frequent = self.mentions.name_voices[candidates.names] >= max(0.25 * self.mentions.voice_count, 3)
-        is_name = (self.signals.wiki_capitals[candidates.names] > 0.8) & (
+        is_name = (self.signals["wiki_capitals"][candidates.names] > 0.8) & (
             self.index.names.article_facts(candidates.articles)["proper"] > 0.5
         )
         is_accepted, is_main = np.isin(candidates.articles, self._accepted), candidates.kinds & MAIN > 0
-        has_main = candidates.best((is_accepted & is_main).astype(np.float32)) > 0
+        has_main = _best_of_name(candidates, (is_accepted & is_main).astype(np.float32)) > 0
         is_part = (
             is_frequent & is_name & ~has_main & (candidates.kinds & (Kind.LEAD | Kind.LATER_LEAD) != candidates.kinds)
         )
         return np.where(is_accepted & (is_main | is_part), 1, np.nan)
+
+
+def _best_of_name(candidates: Candidates, values: np.ndarray) -> np.ndarray:
+    """Return, for each row, the greatest value among the rows of its name."""
+    offsets = run_offsets(candidates.names)
+    return row_maxima(values, offsets)[row_of_each(offsets)]

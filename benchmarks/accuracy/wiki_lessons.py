@@ -9,10 +9,10 @@ import numpy as np
 from benchmarks.accuracy.hidden_links import HiddenWiki, Link
 from benchmarks.accuracy.lessons import Lesson
 from benchmarks.accuracy.teaching import Integers, Labels, Teacher
+from boun_ti._core import NameSignals
 from boun_ti.index.reader import StoredIndex
 from boun_ti.linking.candidates import Candidates
 from boun_ti.linking.links import Period
-from boun_ti.linking.signals.names import NameSignals
 
 # The parts of each wiki that are learnt from, and those that also give the lessons below.
 LEARNT = {"Veps": (range(1, 10), [1, 2]), "Gan": (range(1, 10), [1, 2, 3, 4])}
@@ -28,7 +28,7 @@ class WikiTeacher(Teacher):
     doubt = 0.35
 
     def __init__(self, anchors: dict[tuple[int, int], set[str]], sources: list[int], period: Period) -> None:
-        super().__init__("", period, NameSignals(period.pool))
+        super().__init__("", period, NameSignals(period.pool.view))
         self._anchors, self._sources = anchors, sources
 
     def senses(self, candidates: Candidates) -> Labels:

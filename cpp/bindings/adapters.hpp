@@ -14,14 +14,21 @@
 
 #include "parallel/workers.hpp"
 #include "ragged/rows.hpp"
+#include "text/vocabulary.hpp"
 
 namespace boun_ti::bindings {
 
 namespace py = pybind11;
 
-// Bind it with `py::arg(...).noconvert()`, or an array of another type is silently copied whole.
+// Bind it with `exact`, or an array of another type is silently copied whole.
 template <class T>
 using Array = py::array_t<T, py::array::c_style>;
+
+inline py::arg exact(const char* name) { return py::arg(name).noconvert(); }
+
+// A new object keeps this argument of its constructor alive. The first is number 2.
+template <std::size_t kArgument>
+using Holding = py::keep_alive<1, kArgument>;
 
 template <class T>
 std::span<const T> span_of(const Array<T>& array) {
@@ -72,8 +79,17 @@ py::tuple columns_of(OwnedRows<Weighted>&& rows) {
 
 // The rows that the `offsets` of `owner` cut another of its attributes into.
 template <class Value>
-Rows<Value> rows_of(py::handle owner, const char* values) {
-  return {span_of<Value>(owner, values), span_of<std::int64_t>(owner, "offsets")};
+Rows<Value> rows_of(py::handle owner, const char* values, const char* offsets = "offsets") {
+  return {span_of<Value>(owner, values), span_of<std::int64_t>(owner, offsets)};
+}
+
+template <class Weight>
+WeightedRows<Weight> weighted_rows_of(py::handle owner, const char* weights) {
+  return {rows_of<std::uint32_t>(owner, "terms"), span_of<Weight>(owner, weights)};
+}
+
+inline text::StringColumn strings_of(py::handle strings) {
+  return {span_of<std::uint8_t>(strings, "data"), span_of<std::int64_t>(strings, "offsets")};
 }
 
 // Returns `work(workers)`, run without the GIL. Ctrl-C ends the workers' loops with KeyboardInterrupt.
@@ -85,6 +101,12 @@ auto without_gil(std::size_t threads, Work&& work) {
     if (PyErr_CheckSignals() != 0) throw py::error_already_set();
   });
   return work(workers);
+}
+
+// Calls a constructor whose last argument is the workers.
+template <class Made>
+std::unique_ptr<Made> made_with_workers(std::size_t threads, const auto&... arguments) {
+  return without_gil(threads, [&](Workers& workers) { return std::make_unique<Made>(arguments..., workers); });
 }
 
 // Runs `work()`, which takes time in proportion to `size`. To win the GIL back takes longer than a small job does.

@@ -86,7 +86,6 @@ py::tuple spell_terms(const Terms& terms, const Integers& offsets, std::uint32_t
 }  // namespace
 
 void bind_index(py::module_& module) {
-  const auto exact = [](const char* name) { return py::arg(name).noconvert(); };
   const py::arg part("part"), passages("passages"), most("most");
   module.def("pack_tokens", &pack_tokens, py::arg("tokens"));
   module.def("count_symbols", &count_symbols, part, exact("term_ids"), exact("pages"));

@@ -1,7 +1,9 @@
-#include "bindings/adapters.hpp"
-#include "linking/choosing.hpp"
-#include "linking/forest.hpp"
-#include "linking/splitting.hpp"
+#include "bindings/linking.hpp"
+
+#include <pybind11/native_enum.h>
+
+#include "linking/mentions/choosing.hpp"
+#include "linking/mentions/splitting.hpp"
 
 namespace boun_ti::bindings {
 namespace {
@@ -9,14 +11,6 @@ namespace {
 using namespace linking;
 using Integers = Array<std::int64_t>;
 using Keys = Array<std::uint64_t>;
-
-text::StringColumn strings_of(py::handle strings) {
-  return {span_of<std::uint8_t>(strings, "data"), span_of<std::int64_t>(strings, "offsets")};
-}
-
-index::NameTable table_of(py::handle table) {
-  return {span_of<std::uint64_t>(table, "keys"), span_of<std::uint8_t>(table, "marks")};
-}
 
 template <class Value>
 py::tuple pair_of(OwnedRows<Value>&& rows) {
@@ -67,7 +61,7 @@ py::tuple mentions(py::handle reading, py::handle table, std::size_t most_witnes
                     span_of<std::uint8_t>(reading, "flags"),
                     {span_of<std::uint32_t>(reading, "spellings"), span_of<std::int64_t>(reading, "spelling_offsets")},
                     span_of<std::uint8_t>(words, "traits")};
-  const Pool pool{posts,
+  const Reading read{posts,
                   span_of<std::int64_t>(reading, "voices"),
                   span_of<std::uint64_t>(words, "hashes"),
                   span_of<std::uint64_t>(words, "head_hashes"),
@@ -76,7 +70,7 @@ py::tuple mentions(py::handle reading, py::handle table, std::size_t most_witnes
                   words.attr("are_heads_stems").cast<bool>(),
                   most_witnesses};
   const index::NameTable names = table_of(table);
-  Mentions found = without_gil(threads, [&](Workers& workers) { return find_mentions(pool, names, workers); });
+  Mentions found = without_gil(threads, [&](Workers& workers) { return find_mentions(read, names, workers); });
   return py::make_tuple(pair_of(std::move(found.mentions)), pair_of(std::move(found.terms)),
                         array_of(std::move(found.usages)), array_of(std::move(found.names)),
                         pair_of(std::move(found.words)), pair_of(std::move(found.witnesses)));
@@ -92,29 +86,51 @@ py::tuple choose(const Array<Mention>& all, const Integers& offsets, const Integ
                         array_of(std::move(rows.offsets)));
 }
 
-Array<float> score(py::handle asked, const Array<float>& leaves, const py::list& signals, std::size_t rows,
-                   std::size_t threads) {
-  const Questions questions{span_of<std::uint8_t>(asked, "signals"), span_of<float>(asked, "thresholds"),
-                            span_of<std::uint8_t>(asked, "unknown_is_above"),
-                            span_of<std::uint32_t>(asked, "of_branches")};
-  const Forest forest{questions, span_of(leaves)};
-  std::vector<Column> columns;
-  for (const py::handle one : signals) {
-    const auto pair = one.cast<py::tuple>();
-    Column& column = columns.emplace_back();
-    column.values = exact_span<float>(pair[0], "a signal");
-    if (!pair[1].is_none()) column.places = exact_span<std::int64_t>(pair[1], "a column of places");
-  }
-  return array_of(without_gil(threads, [&](Workers& workers) { return score_rows(forest, columns, rows, workers); }));
+void bind_shapes(py::module_& module) {
+  py::native_enum<Form>(module, "Form", "enum.IntEnum")
+      .value("PLAIN", kPlain)
+      .value("HASHTAG", kHashtag)
+      .value("HASHTAG_PIECE", kHashtagPiece)
+      .value("HANDLE", kHandle)
+      .value("HANDLE_PIECE", kHandlePiece)
+      .value("CASHTAG", kCashtag)
+      .finalize();
+  py::native_enum<Case>(module, "Case", "enum.IntEnum")
+      .value("LOWER", kLower)
+      .value("UNCASED", kUncased)
+      .value("OPENING", kOpening)
+      .value("HEADLINE", kHeadline)
+      .value("CAPITAL", kCapital)
+      .value("UPPER", kUpper)
+      .finalize();
+  py::native_enum<Setting>(module, "Setting", "enum.IntFlag")
+      .value("IN_NAME", kInName)
+      .value("IN_RUN", kInRun)
+      .value("FOLLOWS", kFollows)
+      .value("BROKEN", kBroken)
+      .value("IN_FOREIGN_POST", kInForeignPost)
+      .value("AFTER_BREAK", kAfterBreak)
+      .value("BEFORE_BREAK", kBeforeBreak)
+      .finalize();
+  py::native_enum<Trait>(module, "Trait", "enum.IntFlag")
+      .value("STOP_WORD", kStopWord)
+      .value("NATIVE", kNative)
+      .value("FOREIGN", kForeign)
+      .value("NO_NAME", kNoName)
+      .value("YEAR", kYear)
+      .value("RARE", kRare)
+      .value("COMMON", kCommon)
+      .finalize();
+  module.attr("NO_WORD") = kNoWord;
 }
 
 }  // namespace
 
 void bind_linking(py::module_& module) {
+  bind_shapes(module);
   PYBIND11_NUMPY_DTYPE(Mention, usage, start, end, first_token, last_token);
   PYBIND11_NUMPY_DTYPE(Usage, name, neighbour, year, voices, shape);
   PYBIND11_NUMPY_DTYPE(Name, key, head_key, voices);
-  const auto exact = [](const char* name) { return py::arg(name).noconvert(); };
   const py::arg threads("threads"), table("table");
   module.def("running_keys", &running_keys, exact("hashes"), exact("offsets"));
   module.def("mark_names", &mark_names, exact("marks"), exact("names"), exact("beginnings"));
@@ -124,7 +140,6 @@ void bind_linking(py::module_& module) {
   module.def("find_mentions", &mentions, py::arg("reading"), table, py::arg("most_witnesses"), threads);
   module.def("choose_mentions", &choose, exact("mentions"), exact("offsets"), exact("targets"), exact("confidences"),
              threads);
-  module.def("score_rows", &score, py::arg("questions"), exact("leaves"), py::arg("columns"), py::arg("rows"), threads);
 }
 
 }  // namespace boun_ti::bindings

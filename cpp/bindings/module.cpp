@@ -9,6 +9,9 @@ void bind_index(pybind11::module_& module);
 void bind_scoring(pybind11::module_& module);
 void bind_sparse(pybind11::module_& module);
 void bind_linking(pybind11::module_& module);
+void bind_candidates(pybind11::module_& module);
+void bind_signals(pybind11::module_& module);
+void bind_ranking(pybind11::module_& module);
 
 }  // namespace boun_ti::bindings
 
@@ -22,4 +25,7 @@ PYBIND11_MODULE(_core, module) {
   bind_scoring(module);
   bind_sparse(module);
   bind_linking(module);
+  bind_candidates(module);
+  bind_signals(module);
+  bind_ranking(module);
 }

@@ -83,17 +83,10 @@ Array<Value> row_maxima(const Array<Value>& values, const Integers& offsets, py:
   return filled<Value>(rows.size(), [&](auto maxima) { ragged::write_maxima(rows, of_empty, maxima); });
 }
 
-Array<float> row_rivals(const Array<float>& values, const Integers& offsets) {
-  const Rows<float> rows(span_of(values), span_of(offsets));
-  if (end_of(offsets) != rows.values.size() || offsets.at(0)) throw std::out_of_range("a value is in no row");
-  return filled<float>(rows.values.size(), [&](auto rivals) { ragged::write_rivals(rows, rivals); });
-}
-
 }  // namespace
 
 // Values of any other type are converted to the first of these that holds them exactly.
 void bind_ragged(py::module_& module) {
-  const auto exact = [](const char* name) { return py::arg(name).noconvert(); };
   const py::arg values("values"), offsets("offsets"), starts("starts"), lengths("lengths"), empty("empty");
   module.def("copy_rows", &copy_rows, exact("source"), starts, lengths, exact("target"), py::arg("target_starts"),
              py::arg("width"));
@@ -108,7 +101,6 @@ void bind_ragged(py::module_& module) {
   module.def("row_maxima", &row_maxima<float>, values, offsets, empty);
   module.def("row_maxima", &row_maxima<std::int64_t>, values, offsets, empty);
   module.def("row_maxima", &row_maxima<double>, values, offsets, empty);
-  module.def("row_rivals", &row_rivals, values, offsets);
 }
 
 }  // namespace boun_ti::bindings

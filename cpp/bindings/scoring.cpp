@@ -110,7 +110,6 @@ Array<std::uint8_t> measure_bands(py::handle stored, const Array<std::uint8_t>& 
 }  // namespace
 
 void bind_scoring(py::module_& module) {
-  const auto exact = [](const char* name) { return py::arg(name).noconvert(); };
   py::register_exception<Damaged>(module, "DamagedVectors");
   py::native_enum<Route>(module, "Route", "enum.Enum")
       .value("CHEAPEST", Route::cheapest)

@@ -8,11 +8,6 @@ namespace {
 using Integers = Array<std::int64_t>;
 using Terms = Array<std::uint32_t>;
 
-template <class Weight>
-WeightedRows<Weight> weighted_rows_of(py::handle owner, const char* weights) {
-  return {rows_of<std::uint32_t>(owner, "terms"), span_of<Weight>(owner, weights)};
-}
-
 py::tuple sum(py::handle vectors, const Integers& members, const Integers& groups, py::handle dropped,
               const Array<float>& idf, std::size_t threads) {
   const auto terms = rows_of<std::uint32_t>(vectors, "terms");
@@ -29,15 +24,6 @@ Array<float> dot(py::handle left, py::handle right, const Integers& lefts, const
       threads, [&](Workers& workers) { return dot_vectors(ones, others, span_of(lefts), span_of(rights), workers); }));
 }
 
-Array<float> with_leaders(py::handle vectors, const Integers& members, const Integers& groups, std::size_t most,
-                          std::size_t threads) {
-  const auto rows = weighted_rows_of<float>(vectors, "weights");
-  const Rows<std::int64_t> grouped{span_of(members), span_of(groups)};
-  auto products =
-      without_gil(threads, [&](Workers& workers) { return dot_with_leaders(rows, grouped, most, workers); });
-  return array_of(std::move(products.values));
-}
-
 py::tuple shared(py::handle queries, py::handle cells, py::handle counts, std::size_t most, std::size_t threads) {
   const auto sets = weighted_rows_of<float>(queries, "weights");
   const auto asked = rows_of<std::int64_t>(cells, "articles");
@@ -51,12 +37,10 @@ py::tuple shared(py::handle queries, py::handle cells, py::handle counts, std::s
 }  // namespace
 
 void bind_sparse(py::module_& module) {
-  const auto exact = [](const char* name) { return py::arg(name).noconvert(); };
   const py::arg threads("threads"), most("most");
   module.def("sum_vectors", &sum, py::arg("vectors"), exact("members"), exact("groups"), py::arg("dropped"),
              exact("idf"), threads);
   module.def("dot_vectors", &dot, py::arg("left"), py::arg("right"), exact("lefts"), exact("rights"), threads);
-  module.def("dot_with_leaders", &with_leaders, py::arg("vectors"), exact("members"), exact("groups"), most, threads);
   module.def("shared_terms", &shared, py::arg("queries"), py::arg("cells"), py::arg("counts"), most, threads);
 }
 

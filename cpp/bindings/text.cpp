@@ -1,4 +1,5 @@
 #include "bindings/adapters.hpp"
+#include "text/letters.hpp"
 #include "text/token_flags.hpp"
 #include "text/vocabulary.hpp"
 
@@ -42,6 +43,17 @@ std::size_t add_strings(Slots& slots, Bytes& data, Offsets& offsets, std::size_t
   return vocabulary.size;
 }
 
+template <auto measure>
+auto measured(py::handle column) {
+  const text::StringColumn strings = strings_of(column);
+  Array<decltype(measure({}))> results(static_cast<py::ssize_t>(strings.size()));
+  const auto each = writable(results);
+  without_gil_if_many(each.size(), [&] {
+    for (std::size_t row = 0; row < each.size(); ++row) each[row] = measure(strings.at(row));
+  });
+  return results;
+}
+
 // NumPy's `ctypes.data` makes several objects on the way.
 std::uintptr_t address_of(const py::array& array) { return reinterpret_cast<std::uintptr_t>(array.data()); }
 
@@ -50,7 +62,6 @@ void rehash(const Slots& from, Slots& to) { text::rehash(span_of(from), writable
 }  // namespace
 
 void bind_text(py::module_& module) {
-  const auto exact = [](const char* name) { return py::arg(name).noconvert(); };
   using namespace token;
   module.attr("TOKEN_FLAGS") =
       py::make_tuple(kStop, kMention, kHashtag, kCapital, kAfterBreak, kUpper, kSign, kCashtag, kSharp, kPluses);
@@ -59,6 +70,8 @@ void bind_text(py::module_& module) {
              exact("key_offsets"));
   module.def("add_strings", &add_strings, exact("slots"), exact("data"), exact("offsets"), py::arg("size"),
              exact("key_data"), exact("key_offsets"), exact("ids"));
+  module.def("are_numbers", &measured<text::is_number>, py::arg("strings"));
+  module.def("count_letters", &measured<text::letters_in>, py::arg("strings"));
   module.def("address_of", &address_of, py::arg("array"));
   module.def("rehash", &rehash, exact("source"), exact("target"));
 }

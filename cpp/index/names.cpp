@@ -35,20 +35,6 @@ NameTable::NameTable(std::span<const std::uint64_t> keys, std::span<const std::u
   check_marks(marks.size());
 }
 
-std::int64_t NameTable::find(std::uint64_t key) const {
-  if (keys_.empty()) return -1;
-  // Keys are spread evenly, so two guesses come within a few places, and touch fewer pages than a binary search.
-  const double size = static_cast<double>(keys_.size()), scale = size / 0x1p64;
-  const auto within = [&](double place) { return static_cast<std::size_t>(std::clamp(place, 0.0, size - 1)); };
-  std::size_t place = within(static_cast<double>(key) * scale);
-  for (int guess = 0; guess < 2; ++guess) {
-    place = within(static_cast<double>(place) + (static_cast<double>(key) - static_cast<double>(keys_[place])) * scale);
-  }
-  while (place && keys_[place] > key) --place;
-  while (place + 1 < keys_.size() && keys_[place] < key) ++place;
-  return keys_[place] == key ? static_cast<std::int64_t>(place) : -1;
-}
-
 std::vector<Match> match_names(const Rows<std::uint32_t>& texts, std::span<const std::uint64_t> hashes,
                                const NameTable& table, Workers& workers) {
   const Runs runs{texts.size(), kTextsATask};

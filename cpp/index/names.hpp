@@ -17,6 +17,22 @@ inline std::uint64_t extended(std::uint64_t key, std::uint64_t word) {
 // Returns, for each word, the key of its row up to and including it.
 std::vector<std::uint64_t> running_keys(const Rows<std::uint64_t>& hashes);
 
+// Returns a key's place among ascending hashes, or -1.
+template <class Key>
+std::int64_t place_among(std::span<const Key> keys, Key key) {
+  if (keys.empty()) return -1;
+  // Keys are spread evenly, so two guesses come within a few places, and touch fewer pages than a binary search.
+  const double size = static_cast<double>(keys.size()), scale = size / static_cast<double>(~Key{0});
+  const auto within = [&](double place) { return static_cast<std::size_t>(std::clamp(place, 0.0, size - 1)); };
+  std::size_t place = within(static_cast<double>(key) * scale);
+  for (int guess = 0; guess < 2; ++guess) {
+    place = within(static_cast<double>(place) + (static_cast<double>(key) - static_cast<double>(keys[place])) * scale);
+  }
+  while (place && keys[place] > key) --place;
+  while (place + 1 < keys.size() && keys[place] < key) ++place;
+  return keys[place] == key ? static_cast<std::int64_t>(place) : -1;
+}
+
 // Two bits for each of many slots: a key that falls in it may be a name of several words, or may begin one.
 // They end most look-ups before the keys are touched.
 enum Mark : unsigned { kIsName = 1, kBeginsName = 2 };
@@ -32,7 +48,7 @@ class NameTable {
   void expect(std::uint64_t key) const { scoring::prefetch(&marks_of(key)); }
 
   // Returns the key's place, or -1.
-  std::int64_t find(std::uint64_t key) const;
+  std::int64_t find(std::uint64_t key) const { return place_among(keys_, key); }
 
   std::int64_t find_phrase(std::uint64_t key) const { return has(key, kIsName) ? find(key) : -1; }
 

@@ -85,22 +85,14 @@ auto scorer_of([[maybe_unused]] scoring::Width width) {
   return &score_block<add_leaves>;
 }
 
-template <class Id>
-bool are_below(std::span<const Id> ids, std::size_t limit) {
-  Id greatest = 0;
-  for (const Id id : ids) greatest = std::max(greatest, id);
-  return ids.empty() || greatest < limit;
-}
-
 void check(const Forest& forest, std::size_t columns) {
   const auto& [signals, thresholds, unknown_is_above, of_branches] = forest.questions;
   if (thresholds.size() != signals.size() || unknown_is_above.size() != signals.size() ||
       of_branches.size() != forest.leaves.size() / kLeaves * kBranches) {
     throw std::out_of_range("the forest's columns differ in length");
   }
-  if (!are_below(signals, columns) || !are_below(of_branches, signals.size())) {
-    throw std::out_of_range("an id is out of range");
-  }
+  all_below(signals, columns);
+  all_below(of_branches, signals.size());
 }
 
 }  // namespace
@@ -117,11 +109,8 @@ std::vector<float> score_rows(const Forest& forest, std::span<const Column> colu
     for (std::size_t first = runs[run].begin; first < runs[run].end; first += kBlock) {
       const std::size_t count = std::min(kBlock, rows - first);
       for (std::size_t signal = 0; signal < columns.size(); ++signal) {
-        const auto& [values, places] = columns[signal];
-        for (std::size_t row = 0; row < count; ++row) {
-          const std::size_t place = places.empty() ? first + row : static_cast<std::size_t>(checked(places, first + row));
-          signals[signal][row] = checked(values, place);
-        }
+        const Column column = columns[signal];
+        for (std::size_t row = 0; row < count; ++row) signals[signal][row] = column[first + row];
       }
       std::copy_n(score(forest, signals, answers).begin(), count, scores.begin() + static_cast<std::ptrdiff_t>(first));
     }

@@ -1,8 +1,10 @@
 // Boosted decision trees, each complete and four levels deep.
 #pragma once
 
-#include "scoring/machine.hpp"
+#include <cmath>
+
 #include "ragged/rows.hpp"
+#include "scoring/machine.hpp"
 
 namespace boun_ti::linking {
 
@@ -26,7 +28,13 @@ struct Forest {
 struct Column {
   std::span<const float> values;
   std::span<const std::int64_t> places;
+
+  float operator[](std::size_t row) const {
+    return checked(values, places.empty() ? row : static_cast<std::size_t>(checked(places, row)));
+  }
 };
+
+inline float chance_of(float score) { return static_cast<float>(1 / (1 + std::exp(-double{score}))); }
 
 // Returns the sum of each row's leaves, added in the order of the trees, whatever the width.
 std::vector<float> score_rows(const Forest& forest, std::span<const Column> columns, std::size_t rows, Workers& workers,

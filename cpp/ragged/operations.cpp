@@ -45,16 +45,4 @@ std::vector<std::int64_t> run_offsets(Integers keys) {
   return offsets;
 }
 
-void write_rivals(const Rows<float>& rows, std::span<float> rivals) {
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    float first = 0, second = 0;
-    for (const float value : rows[row]) {
-      second = std::max(second, std::min(first, value));
-      first = std::max(first, value);
-    }
-    const Range range = rows.offsets[row];
-    for (std::size_t at = range.begin; at < range.end; ++at) rivals[at] = rows.values[at] == first ? second : first;
-  }
-}
-
 }  // namespace boun_ti::ragged

@@ -55,7 +55,4 @@ void write_maxima(const Rows<Value>& rows, Value empty, std::span<Value> maxima)
   }
 }
 
-// Writes, beside each value, the greatest of the others in its row, or 0. No value is negative or NaN.
-void write_rivals(const Rows<float>& rows, std::span<float> rivals);
-
 }  // namespace boun_ti::ragged

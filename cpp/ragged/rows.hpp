@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <span>
 #include <stdexcept>
+#include <type_traits>
 #include <vector>
 
 #include "parallel/workers.hpp"
@@ -91,6 +92,13 @@ struct Runs {
   Range operator[](std::size_t run) const { return {run * length, std::min((run + 1) * length, count)}; }
 };
 
+// Calls `work(range)` for each run of `length` items, in parallel.
+template <class Work>
+void for_runs(std::size_t count, std::size_t length, Workers& workers, Work&& work) {
+  const Runs runs{count, length};
+  workers.for_each(runs.size(), [&](std::size_t run, std::size_t) { work(runs[run]); });
+}
+
 // Throws std::out_of_range where `place` lies outside the column.
 template <class Value>
 const Value& checked(std::span<const Value> column, std::size_t place) {
@@ -98,16 +106,47 @@ const Value& checked(std::span<const Value> column, std::size_t place) {
   return column[place];
 }
 
+// Throws std::out_of_range unless each id lies from 0 up to `limit`.
+template <class Id>
+std::span<const Id> all_below(std::span<const Id> ids, std::size_t limit) {
+  std::make_unsigned_t<Id> greatest = 0;
+  for (const Id id : ids) greatest = std::max(greatest, static_cast<std::make_unsigned_t<Id>>(id));
+  if (!ids.empty() && greatest >= limit) throw std::out_of_range("an id is out of range");
+  return ids;
+}
+
+template <class Value>
+std::span<const Value> of_size(std::span<const Value> column, std::size_t size) {
+  if (column.size() != size) throw std::out_of_range("two columns differ in length");
+  return column;
+}
+
 // A column that runs beside the values of some rows.
 template <class Value, class Other>
 std::span<const Value> beside(std::span<const Value> column, const Rows<Other>& rows) {
-  if (column.size() != rows.values.size()) throw std::out_of_range("two columns differ in length");
-  return column;
+  return of_size(column, rows.values.size());
 }
+
+template <class Weight>
+struct WeightedRow {
+  std::span<const std::uint32_t> terms;
+  std::span<const Weight> weights;
+
+  std::size_t size() const { return terms.size(); }
+};
+
+using SparseVector = WeightedRow<float>;
 
 template <class Weight>
 struct WeightedRows {
   WeightedRows(Rows<std::uint32_t> rows, std::span<const Weight> column) : terms(rows), weights(beside(column, rows)) {}
+
+  std::size_t size() const { return terms.size(); }
+
+  WeightedRow<Weight> operator[](std::size_t row) const {
+    const Range range = terms.offsets[row];
+    return {terms.values.subspan(range.begin, range.size()), weights.subspan(range.begin, range.size())};
+  }
 
   Rows<std::uint32_t> terms;
   std::span<const Weight> weights;

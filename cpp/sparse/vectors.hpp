@@ -17,13 +17,27 @@ struct Entry {
 class Accumulator {
  public:
   void add(std::uint32_t term, float weight) {
-    const std::uint32_t slot = slots_.add(term);
-    if (slot == weights_.size()) weights_.resize(2 * weights_.size() + 256);
-    weights_[slot] += weight;
+    const std::uint32_t place = slots_.add(term) + 1;
+    if (place == weights_.size()) weights_.resize(2 * weights_.size());
+    weights_[place] += weight;
   }
 
-  void drop(std::uint32_t term) {
-    if (const std::uint32_t slot = slots_.find(term); slot != Slots::kAbsent) weights_[slot] = 0;
+  void add(SparseVector vector, float scale = 1) {
+    for (std::size_t at = 0; at < vector.size(); ++at) add(vector.terms[at], vector.weights[at] * scale);
+  }
+
+  void drop(std::uint32_t term) { weights_[slots_.find(term) + 1] = 0; }
+  float weight_of(std::uint32_t term) const { return weights_[slots_.find(term) + 1]; }
+
+  float dot(SparseVector vector) const {
+    float product = 0;
+    for (std::size_t at = 0; at < vector.size(); ++at) product += weight_of(vector.terms[at]) * vector.weights[at];
+    return product;
+  }
+
+  void clear() {
+    std::fill_n(weights_.begin() + 1, slots_.size(), 0.0f);
+    slots_.clear();
   }
 
   // Turns each sum into its square root times the term's idf, and gives the vector a length of 1.
@@ -34,7 +48,7 @@ class Accumulator {
 
  private:
   Slots slots_;
-  std::vector<float> weights_;  // zero beyond the slots
+  std::vector<float> weights_ = std::vector<float>(256);  // by slot, between zeros
 };
 
 struct Summing {
@@ -51,10 +65,5 @@ OwnedRows<Entry> sum_vectors(const Rows<std::uint32_t>& terms, std::span<const f
 std::vector<float> dot_vectors(const WeightedRows<float>& left, const WeightedRows<float>& right,
                                std::span<const std::int64_t> lefts, std::span<const std::int64_t> rights,
                                Workers& workers);
-
-// Returns the product of each member of a group with each of the group's first `most` members that come before it,
-// member by member. These are the very numbers of `dot_vectors`.
-OwnedRows<float> dot_with_leaders(const WeightedRows<float>& vectors, const Rows<std::int64_t>& groups,
-                                  std::size_t most, Workers& workers);
 
 }  // namespace boun_ti

@@ -1,8 +1,8 @@
 // Runs the linking kernels on random input, with one thread and with several, for the sanitizers to watch.
 #include <random>
 
-#include "linking/choosing.hpp"
 #include "linking/forest.hpp"
+#include "linking/mentions/choosing.hpp"
 #include "tests/check.hpp"
 
 using namespace boun_ti;
@@ -44,9 +44,9 @@ void mentions_do_not_depend_on_threads() {
   std::ranges::sort(keys);
   const std::vector<std::uint8_t> marks{255};
 
-  const Pool pool{{{tokens, posts}, flags, {spellings, spelt}, traits}, voices, hashes, hashes, terms, bonds, true, 5};
+  const Reading reading{{{tokens, posts}, flags, {spellings, spelt}, traits}, voices, hashes, hashes, terms, bonds, true, 5};
   Workers one(1), several(4);
-  const Mentions alone = find_mentions(pool, {keys, marks}, one), together = find_mentions(pool, {keys, marks}, several);
+  const Mentions alone = find_mentions(reading, {keys, marks}, one), together = find_mentions(reading, {keys, marks}, several);
   CHECK(alone.names.size() > kWords && alone.mentions.offsets == together.mentions.offsets);
   CHECK(std::ranges::equal(alone.mentions.values, together.mentions.values, {}, &Mention::usage, &Mention::usage));
   CHECK(alone.witnesses.values == together.witnesses.values && alone.terms.values == together.terms.values);

@@ -55,14 +55,6 @@ def test_a_maximum_passes_over_nan_and_keeps_every_bit_of_an_integer():
     assert ragged.row_maxima(np.array([0, 1]) + (1 << 60), np.array([0, 2]))[0] == (1 << 60) + 1
 
 
-@given(LENGTHS)
-def test_a_rival_is_the_greatest_of_the_others_in_its_row(lengths):
-    values, offsets = drawn_rows(lengths, np.float32)
-    rows = [values[start:end] for start, end in pairwise(offsets)]
-    rivals = [np.delete(row, place).max(initial=0) for row in rows for place in range(len(row))]
-    assert ragged.row_rivals(values, offsets).tolist() == rivals
-
-
 @given(LENGTHS, st.sampled_from([6, 10_000]))
 def test_runs_and_numbers_of_keys_are_those_of_groupby_and_unique(keys, limit):
     keys = np.array(keys, np.uint32)
@@ -71,7 +63,7 @@ def test_runs_and_numbers_of_keys_are_those_of_groupby_and_unique(keys, limit):
         assert found.tolist() == expected.tolist()
 
 
-@pytest.mark.parametrize("function", [ragged.row_sums, ragged.row_maxima, ragged.row_rivals])
+@pytest.mark.parametrize("function", [ragged.row_sums, ragged.row_maxima])
 @pytest.mark.parametrize("offsets", [[0, 9], [0, 3, 2, 4], [-1, 4]])
 def test_rows_outside_the_values_are_refused(function, offsets):
     with pytest.raises(IndexError):

@@ -46,22 +46,9 @@ def test_products_of_long_and_short_rows_match_dense_ones(threads):
     assert (rows.dots(own, rows, others, threads) == (dense(rows) @ dense(rows).T)[own, others]).all()
 
 
-@pytest.mark.parametrize(("most", "threads"), [(0, 1), (1, 1), (4, 3)])
-def test_products_with_leaders_are_the_very_numbers_of_plain_products(most, threads):
-    random = np.random.default_rng(most)
-    rows = sparse([[(term, random.random()) for term in random.permutation(40)[:size]] for size in range(30)])
-    groups = offsets_of(random.integers(40, size=50))
-    members, firsts = random.integers(30, size=groups[-1]), groups[row_of_each(groups)]
-    pairs = [(own, other) for own, first in enumerate(firsts) for other in range(first, min(own, first + most))]
-    own, others = members[np.array(pairs, np.int64).reshape(-1, 2).T]
-    assert rows.dots_with_leaders(members, groups, most, threads).tolist() == rows.dots(own, rows, others, 1).tolist()
-
-
 def test_a_row_that_is_not_there_is_an_error_and_no_crash():
     rows = sparse([[(1, 1)]])
     with pytest.raises(IndexError):
         rows.dots(np.array([0]), rows, np.array([1]), 1)
     with pytest.raises(IndexError):
         rows.sums(np.array([-1]), offsets_of([1]), 1)
-    with pytest.raises(IndexError):
-        rows.dots_with_leaders(np.array([0, 1]), offsets_of([2]), 1, 1)

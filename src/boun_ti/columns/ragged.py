@@ -72,11 +72,6 @@ def row_maxima(values: NDArray[Any], offsets: Offsets, empty: float = 0) -> NDAr
     return _core.row_maxima(values, offsets, empty).astype(values.dtype, copy=False)
 
 
-def row_rivals(values: NDArray[np.float32], offsets: Offsets) -> NDArray[np.float32]:
-    """Return, for each value, the greatest of the others in its row, or 0. No value is negative or NaN."""
-    return _core.row_rivals(values, offsets)
-
-
 def places_in_rows(offsets: Offsets) -> NDArray[np.int64]:
     """Return each flat position's place within its row."""
     return spans_of(np.zeros(len(offsets) - 1, np.int64), lengths_of(offsets))[0]

@@ -68,9 +68,5 @@ class SparseRows:
         pairs = np.ascontiguousarray(own, np.int64), np.ascontiguousarray(others, np.int64)
         return _core.dot_vectors(self, other, *pairs, thread_count(threads))
 
-    def dots_with_leaders(self, members: Places, groups: Offsets, most: int, threads: int | None) -> Floats:
-        """Return the products of each member with those before it among its group's first `most`, member by member."""
-        return _core.dot_with_leaders(self, members.astype(np.int64), groups, most, thread_count(threads))
-
 
 _NO_ROWS = SparseRows(np.zeros(1, np.int64), np.empty(0, np.uint32))

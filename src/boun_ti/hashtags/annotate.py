@@ -9,6 +9,7 @@ from typing import Final
 import numpy as np
 import polars as pl
 
+from boun_ti._core import IMPROBABLE
 from boun_ti.columns.tables import chosen, columns_of
 from boun_ti.corpus.corpus import Corpus
 from boun_ti.hashtags.bursts.trending import Burst, Trends, find_trends, hashtag_term, with_times
@@ -25,7 +26,6 @@ from boun_ti.text.languages import spell
 from boun_ti.topics.articles import describe_articles
 from boun_ti.topics.options import LinkOptions, TopicOptions
 from boun_ti.topics.rank import SCHEMA, rank_sets
-from boun_ti.topics.ranking.listing import IMPROBABLE
 from boun_ti.topics.timeline import LazyLinks
 
 RANKED_AS_TOPICS: Final = "default", "cosine"

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.columns.ragged import lengths_of
-from boun_ti.index.names.table import Kind, word_keys
-from boun_ti.linking.candidates import Candidates, Integers
+from boun_ti.columns.ragged import renumbered
+from boun_ti.index.names.table import Keys, Kind, word_keys
+from boun_ti.linking.candidates import Candidates
+from boun_ti.linking.model.forests import Integers
 from boun_ti.linking.pool import Pool
 from boun_ti.text.languages import Language
 from boun_ti.text.strings import Strings
@@ -23,16 +24,17 @@ RARE_RATE = 4  # about 3 in a million tokens
 _WORD = re.compile(r"\w+")
 
 
-def learnt_candidates(pool: Pool, candidates: Candidates, chances: NDArray[np.float32]) -> Candidates:
-    articles, places = candidates.numbered_articles
+def learnt_candidates(pool: Pool, candidates: Candidates, chances: NDArray[np.float32]) -> list[Candidates]:
+    articles, places = renumbered(candidates.articles, len(pool.index))
     voices = np.bincount(places, chances * pool.mentions.name_voices[candidates.names], len(articles))
-    leading = np.argsort(-voices, kind="stable")[:LEADING_ARTICLES]
-    leading = articles[leading[voices[leading] >= FEWEST_VOICES]]
+    if not len(leading := (voices >= FEWEST_VOICES).nonzero()[0]):
+        return []
+    leading = articles[leading[np.argsort(-voices[leading], kind="stable")[:LEADING_ARTICLES]]]
     leading = leading[pool.index.names.article_facts(leading)["proper"] > 0.5]
     if not len(leading):
-        return Candidates.of(leading, leading, Kind.INITIALS)
+        return []
     titles = [_words_of(title, pool.index.language) for title in pool.index.titles.take(leading).tolist()]
-    return Candidates.merged(_abbreviated(pool, leading, titles), _misspelt(pool, leading, titles))
+    return [_abbreviated(pool, leading, titles), _misspelt(pool, leading, titles)]
 
 
 @lru_cache(4096)
@@ -52,13 +54,16 @@ def _abbreviations(words: tuple[str, ...]) -> Iterator[str]:
     yield from ("".join(words[:2]), "".join(words[-2:]), "".join(words))
 
 
+@lru_cache(4096)
+def _abbreviation_keys(words: tuple[str, ...]) -> Keys:
+    return word_keys(Strings.of(set(_abbreviations(words)) - set(words)))
+
+
 def _abbreviated(pool: Pool, articles: Integers, titles: list[tuple[str, ...]]) -> Candidates:
-    pairs = [(row, alias) for row, words in enumerate(titles) for alias in set(_abbreviations(words)) - set(words)]
-    keys, known = word_keys(Strings.of(alias for _, alias in pairs)), pool.mentions.names["key"]
-    held = np.flatnonzero(np.isin(known, keys))
-    name_of = dict(zip(known[held].tolist(), held.tolist(), strict=True))
-    names = np.array([name_of.get(key, -1) for key in keys.tolist()], np.int64)
-    return Candidates.of(names, articles[[row for row, _ in pairs]], Kind.INITIALS).take(names >= 0)
+    keys = list(map(_abbreviation_keys, titles))
+    names = pool.view.find_names(np.concatenate(keys))
+    used = (names >= 0).nonzero()[0]
+    return Candidates.of(names[used], articles.repeat(list(map(len, keys)))[used], Kind.INITIALS)
 
 
 def _misspelt(pool: Pool, articles: Integers, titles: list[tuple[str, ...]]) -> Candidates:
@@ -72,11 +77,9 @@ def _misspelt(pool: Pool, articles: Integers, titles: list[tuple[str, ...]]) -> 
             if len(word) >= SHORTEST_MISSPELT:
                 owners[word].append(article)
     words, right = pool.mentions.words, list(owners)
-    is_rare = ~(pool.index.names.term_facts(words.ids)["rate"] > RARE_RATE)
-    is_long = lengths_of(words.strings.offsets) >= SHORTEST_MISSPELT
-    odd = np.flatnonzero(is_rare & is_long & (pool.mentions.word_names >= 0) & bool(right))
+    odd = pool.view.rare_words(RARE_RATE, SHORTEST_MISSPELT)
     scorer: Any = OSA.distance
-    near = np.argwhere(cdist(right, words.strings.take(odd).tolist(), scorer=scorer, score_cutoff=1) == 1)
-    pairs = np.array([(odd[typed], article) for word, typed in near for article in owners[right[word]]], np.int64)
-    pairs = pairs.reshape(-1, 2)
-    return Candidates.of(pool.mentions.word_names[pairs[:, 0]], pairs[:, 1], Kind.RESPELT)
+    near = (cdist(right, words.strings.take(odd).tolist(), scorer=scorer, score_cutoff=1) == 1).nonzero()
+    pairs = [(odd[typed], article) for word, typed in zip(*near, strict=True) for article in owners[right[word]]]
+    typed, meant = np.array(pairs, np.int64).reshape(-1, 2).T
+    return Candidates.of(pool.word_names[typed], meant.copy(), Kind.RESPELT)

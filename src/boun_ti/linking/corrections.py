@@ -68,9 +68,9 @@ def _keys(links: Links, names: list[str]) -> list[np.uint64]:
 
 def _add_usages(links: Links, meanings: list[int | str]) -> None:
     """To the ranking, they look like the usages that the linker is sure of."""
-    for name, column in links.signals.items():
-        sure = column[(links.confidences >= SURE) & ~np.isnan(column)]
-        links.signals[name] = np.pad(column, (0, len(meanings)), constant_values=np.median(sure) if len(sure) else 0)
+    sure = [column[(links.confidences >= SURE) & ~np.isnan(column)] for column in links.signals]
+    usual = np.array([[np.median(values) if len(values) else 0] for values in sure], np.float32)
+    links.signals = np.hstack([links.signals, usual.repeat(len(meanings), axis=1)])
     targets = [
         len(links.index) + links.unknown.add(Strings.of([meaning]))[0] if isinstance(meaning, str) else meaning
         for meaning in meanings

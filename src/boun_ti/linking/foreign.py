@@ -7,7 +7,7 @@ from boun_ti.index.names.table import NAMING, Kind
 from boun_ti.linking.mentions.shapes import Case, Form, Setting, Trait, cases_of, forms_of
 from boun_ti.linking.model.forests import Floats
 
-# Uses in the wiki, as its rates count them. `cpp/linking/reading.cpp` sets a post's rare words against its common ones.
+# Uses in the wiki, as its rates count them. A post with many rare words and few common ones is foreign.
 RARE_BELOW, COMMON_FROM = 3, 100
 # The chance that any link needs, and that which will do for a name that the article or the posts spell out.
 SURE, SURE_IF_SPELT_OUT = 0.9, 0.8

@@ -5,28 +5,23 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from boun_ti import _core
 from boun_ti.caching import cached
-from boun_ti.columns.ragged import offsets_of, positions_of, row_maxima, row_of_each, run_offsets
+from boun_ti.columns.ragged import offsets_of, row_maxima, row_of_each, run_offsets, take_rows
 from boun_ti.index.names.table import Kind
 from boun_ti.linking.aliases import RARE_RATE, learnt_candidates
-from boun_ti.linking.candidates import Candidates, listed_candidates
+from boun_ti.linking.articles import ArticleVectors
+from boun_ti.linking.candidates import Candidates
 from boun_ti.linking.foreign import are_sure, in_foreign_posts
 from boun_ti.linking.mentions.shapes import NO_WORD, Form, Setting, forms_of
-from boun_ti.linking.model.forests import Floats, Integers, Model, Signals, SignalTable
+from boun_ti.linking.model.forests import Floats, Integers, Model, SignalTable, Source
 from boun_ti.linking.pool import Pool
-from boun_ti.linking.signals.context import CoherenceSignals, ContextSignals, NeighbourSignals
-from boun_ti.linking.signals.names import NameSignals, UsageSignals
-from boun_ti.linking.signals.posts import PostSignals
-from boun_ti.linking.signals.senses import SenseSignals
 from boun_ti.linking.unknown import find_unknown_names
 
 # A candidate goes on to the next round if it has this chance. For a name of many voices the bar is lower.
 WORTH_READING, WORTH_WEIGHING = 0.04, 0.06
 LEAST_CONFIDENCE, SIGNED_DOUBT = 0.45, 0.02
-
-Sources = list[tuple[Signals, Integers | None]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,36 +45,50 @@ class Meanings:
 class Linker:
     """Each round needs only the forests of the rounds before it, so they can be fitted in turn."""
 
-    def __init__(self, pool: Pool, model: Model, names: NameSignals | None = None) -> None:
+    def __init__(self, pool: Pool, model: Model, names: _core.NameSignals | None = None) -> None:
         self.pool, self.model = pool, model
-        self.names = names or NameSignals(pool)
-        self._usages = UsageSignals(pool, self.names)
+        self.names = names or _core.NameSignals(pool.view)
+        self._usages = _core.UsageSignals(pool.view)
 
     @cached
     def prior(self) -> Round:
         """Every sense of every name, judged without its text."""
-        candidates = listed_candidates(self.pool)
+        candidates = Candidates.listed(self.pool)
         return Round(candidates, SignalTable(len(candidates), *self._sources(candidates)))
 
     @cached
     def context(self) -> Round:
         """The likelier senses and the posts' own aliases, judged by what they share with the posts."""
-        candidates = self._context_signals.candidates
-        return Round(candidates, SignalTable(len(candidates), *self._context_sources))
+        pool = self.pool
+        chances = self.model["prior"].chances(self.prior.signals, pool.threads)
+        rows = self._worth_more(self.prior.candidates, chances, WORTH_READING)
+        candidates = self.prior.candidates.take(rows)
+        candidates = candidates.merged_with(learnt_candidates(pool, candidates, chances[rows]))
+        vectors = ArticleVectors.of(pool.index, candidates.articles, pool.threads)
+        pairs = pool.pairs_of(np.unique(candidates.names)) if pool.mentions.is_paired else None
+        context = _core.ContextSignals(pool.view, candidates, vectors, pairs, pool.threads)
+        return Round(candidates, SignalTable(len(candidates), *self._sources(candidates), (context, None)))
 
     @cached
     def link(self) -> Round:
         """The likeliest, judged also by one another and by how each usage is written."""
-        context, mentions = self._context_signals, self.pool.mentions
-        chances = self.model["context"].chances(self.context.signals, self.pool.threads)
-        kept = np.flatnonzero(self._is_worth(context.candidates, chances, WORTH_WEIGHING))
-        by_name = offsets_of(np.bincount(context.candidates.names[kept], minlength=len(mentions.names)))
-        places, offsets = positions_of(by_name, mentions.usage_names)
-        rows, usages = kept[places], row_of_each(offsets)
-        sources: Sources = [(signals, rows if own is None else own[rows]) for signals, own in self._context_sources]
-        sources += [(CoherenceSignals(context, chances), rows), (NeighbourSignals(context, usages, rows), None)]
-        sources += [(self._usages, usages), (PostSignals(mentions, self.names), usages)]
-        return Round(context.candidates.take(rows), SignalTable(len(rows), *sources), usages)
+        candidates, earlier = self.context.candidates, self.context.signals
+        context, mentions, threads = earlier.sources[-1][0], self.pool.mentions, self.pool.threads
+        assert isinstance(context, _core.ContextSignals)
+        chances = self.model["context"].chances(earlier, threads)
+        kept = self._worth_more(candidates, chances, WORTH_WEIGHING)
+        by_name = offsets_of(np.bincount(candidates.names[kept], minlength=len(mentions.names)))
+        rows, offsets = take_rows(kept, by_name, mentions.usage_names)
+        usages = row_of_each(offsets)
+        signals = SignalTable(
+            len(rows),
+            *((signals, rows if own is None else own[rows]) for signals, own in earlier.sources),
+            (_core.CoherenceSignals(context, chances, threads), rows),
+            (_core.NeighbourSignals(context, usages, rows, threads), None),
+            (self._usages, usages),
+            (_core.PostSignals(self.names), usages),
+        )
+        return Round(candidates.take(rows), signals, usages)
 
     def naming(self, usages: Integers) -> SignalTable:
         """Return the signals of whether some usages are names, of anything."""
@@ -98,28 +107,18 @@ class Linker:
 
         unlinked = np.flatnonzero((rows < 0) & (forms_of(usages["shape"]) == Form.PLAIN))
         as_names = self.model["naming"].chances(self.naming(unlinked), self.pool.threads)
-        unknown = find_unknown_names(self.pool.mentions, rows >= 0, unlinked, as_names, self.names.wiki_endings)
+        unknown = find_unknown_names(self.pool, rows >= 0, unlinked, as_names, self.names["wiki_endings"])
         targets = np.where(rows >= 0, np.append(last.candidates.articles, -1)[rows], -1 - unknown.names)
         return Meanings(targets, np.where(rows >= 0, best, unknown.confidences), rows)
 
-    @cached
-    def _context_signals(self) -> ContextSignals:
-        listed = self.prior.candidates
-        chances = self.model["prior"].chances(self.prior.signals, self.pool.threads)
-        is_kept = self._is_worth(listed, chances, WORTH_READING)
-        kept = listed.take(is_kept)
-        return ContextSignals(self.pool, Candidates.merged(kept, learnt_candidates(self.pool, kept, chances[is_kept])))
+    def _sources(self, candidates: Candidates) -> list[Source]:
+        articles = _core.ArticleSignals(self.pool.index, candidates.articles, np.array([self.pool.year], np.float32))
+        senses = _core.SenseSignals(self.names, candidates, articles)
+        return [(self.names, candidates.names), (senses, None), (articles, None)]
 
-    @cached
-    def _context_sources(self) -> Sources:
-        return [*self._sources(self._context_signals.candidates), (self._context_signals, None)]
-
-    def _sources(self, candidates: Candidates) -> Sources:
-        senses = SenseSignals(self.pool, self.names, candidates)
-        return [(self.names, candidates.names), (senses, None), (senses.articles, senses.article_places)]
-
-    def _is_worth(self, candidates: Candidates, chances: Floats, least: float) -> NDArray[np.bool_]:
-        return chances * np.sqrt(self.pool.mentions.name_voices[candidates.names]) >= least
+    def _worth_more(self, candidates: Candidates, chances: Floats, least: float) -> Integers:
+        """Return the rows that go on to the next round."""
+        return (chances * np.sqrt(self.pool.mentions.name_voices[candidates.names]) >= least).nonzero()[0]
 
     def _with_signs(self, last: Round, usages: Integers, chances: Floats) -> Floats:
         """Apply what a sign, a year or a foreign language settles. The labels hold too few to learn it from."""

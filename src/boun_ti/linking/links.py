@@ -31,11 +31,6 @@ from boun_ti.threads import thread_count
 
 # Tokens are counted from after any `RT @name`. `is_best` marks a post's surest link to each target.
 LINK = np.dtype([("usage", np.uint32), ("first_token", np.uint16), ("last_token", np.uint16), ("is_best", np.bool_)])
-# What a ranking may ask about the usage behind a link.
-KEPT_SIGNALS = (
-    *("everyday_rate", "wiki_rate", "chattiness", "capitals", "wiki_capitals", "wiki_endings", "words", "keyness"),
-    *("is_main_sense", "context", "coherence", "within_names", "as_piece", "is_handle"),
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +61,9 @@ class Period:
         distinct = posts[order[is_first]]
         voices = offsets_of(corpus.voices[distinct[1:]] != corpus.voices[distinct[:-1]])[: len(distinct)]
         mentions = Mentions.of(index, read_words(index, corpus.tokens(distinct), voices, threads), threads)
-        pool = Pool(index, mentions, year_of(corpus, posts), everyday_of(index.language), background, threads)
+        pool = Pool(
+            index, mentions, year_of(corpus, posts), everyday_of(index.language), background, thread_count(threads)
+        )
         return cls(posts, wordings, pool)
 
 
@@ -93,11 +90,17 @@ class Links:
             self._terms.append(mentions.terms, mentions.term_offsets)
             usages.append(self._add(linker, sum(len(earlier["target"]) for earlier in usages)))
         self.voices, self.years = np.concatenate(voices), np.concatenate(years)  # of each wording
-        self.signals = {name: np.concatenate([part[name] for part in usages]) for name in usages[0]}
-        self.targets: Integers = self.signals.pop("target")
-        self.confidences: Floats = self.signals.pop("confidence")
-        self.forms: NDArray[np.uint8] = self.signals.pop("form")
-        self.name_keys: NDArray[np.uint64] = self.signals.pop("name_key")
+        joined = {name: np.concatenate([part[name] for part in usages], axis=-1) for name in usages[0]}
+        self.targets: Integers = joined["target"]
+        self.confidences: Floats = joined["confidence"]
+        self.forms: NDArray[np.uint8] = joined["form"]
+        self.name_keys: NDArray[np.uint64] = joined["name_key"]
+        self.signals: Floats = joined["signals"]  # a row for each of KEPT_SIGNALS
+
+    def signal(self, name: str) -> Floats:
+        """Return what the linker knew of each usage."""
+        values: Floats = self.signals[_core.KEPT_SIGNALS.index(name)]
+        return values
 
     def replace(self, parts: Iterable[tuple[Records, Offsets]]) -> None:
         """Put other links in place of those of all the wordings."""
@@ -120,9 +123,8 @@ class Links:
         """Store a pool's links, and return the columns of the usages that they point to."""
         mentions, meanings = linker.pool.mentions, linker.meanings
         targets = meanings.targets
-        threads = thread_count(linker.pool.threads)
         chosen, is_best, offsets = _core.choose_mentions(
-            mentions.mentions, mentions.offsets, targets, meanings.confidences, threads
+            mentions.mentions, mentions.offsets, targets, meanings.confidences, linker.pool.threads
         )
         found, links = mentions.mentions.take(chosen), np.empty(len(chosen), LINK)
         is_used = np.zeros(len(targets), np.bool_)
@@ -135,12 +137,13 @@ class Links:
         if (is_unknown := rows < 0).any():
             names, places = renumbered(-1 - targets[is_unknown], len(mentions.names))
             targets[is_unknown] = len(self.index) + self.unknown.add(mentions.spell(names))[places]
-        kept, linked = np.full((len(KEPT_SIGNALS), len(rows)), np.nan, np.float32), rows[~is_unknown]
-        kept[:, ~is_unknown] = [linker.link.signals.values(name, linked) for name in KEPT_SIGNALS]
-        columns = dict(zip(KEPT_SIGNALS, kept, strict=True))
-        columns["name_key"] = mentions.names["key"][mentions.usage_names[is_used]]
-        forms = forms_of(mentions.usages["shape"][is_used]).astype(np.uint8)
-        return {"target": targets, "confidence": meanings.confidences[is_used], "form": forms, **columns}
+        return {
+            "target": targets,
+            "confidence": meanings.confidences[is_used],
+            "form": forms_of(mentions.usages["shape"][is_used]).astype(np.uint8),
+            "name_key": mentions.names["key"][mentions.usage_names[is_used]],
+            "signals": linker.link.signals.gather(_core.KEPT_SIGNALS, rows),
+        }
 
 
 def link_corpus(index: StoredIndex, corpus: Corpus, background: PathLike | None, threads: int | None) -> Links:

@@ -2,25 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from boun_ti import _core
 from boun_ti.caching import cached
-from boun_ti.columns.ragged import offsets_of, run_offsets, take_rows
 from boun_ti.columns.sparse import Places, SparseRows
 from boun_ti.corpus.background import Background
-from boun_ti.index.fulltext.passages import Weighing
+from boun_ti.index.names.table import FEWEST_LINKS
 from boun_ti.index.reader import StoredIndex
-from boun_ti.linking.mentions.finding import Mentions, weighted_terms
-from boun_ti.linking.mentions.shapes import NO_WORD
+from boun_ti.linking.mentions.finding import Mentions
 from boun_ti.linking.model.everyday import Everyday
-
-# An article is known by its opening, of which the first sentence or two count most.
-PROFILE_TOKENS, LEAD_TOKENS, LEAD_WEIGHT = 400, 40, 3
-# The pool as a whole is known by this many voices.
-VOICES_READ = 5000
+from boun_ti.linking.model.forests import Floats, Integers
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,44 +24,33 @@ class Pool:
     year: float  # NaN for posts with no times
     everyday: Everyday | None
     background: Background | None
-    threads: int | None
+    threads: int
 
     @cached
-    def words(self) -> SparseRows:
-        """A unit vector of all that the posts say."""
-        voices = self.mentions.voices
-        posts = run_offsets(voices)[:-1][:VOICES_READ]
-        return self._posts.sums(posts, offsets_of([len(posts)]), self.threads, idf=self.index.idf)
+    def view(self) -> _core.Pool:
+        """What the kernels read."""
+        index = self.index
+        tokens = index.token_count if index.manifest.counts["links"] >= FEWEST_LINKS else np.nan
+        return _core.Pool(
+            index, self.everyday, self.mentions, self._background_rates(), self.year, tokens, self.threads
+        )
 
-    def contexts(self, names: Places, own_terms: SparseRows) -> SparseRows:
-        """Return a unit vector for each name, of the other words in the posts that use it."""
-        posts, offsets = take_rows(self.mentions.witnesses, self.mentions.witness_offsets, names)
-        return self._posts.sums(posts, offsets, self.threads, idf=self.index.idf, without=own_terms)
+    @cached
+    def word_names(self) -> Integers:
+        """The name that each word is alone, or -1."""
+        return self.view.word_names()
 
-    def terms_of(self, names: Places) -> SparseRows:
-        if self.index.language.is_paired:
-            return self._pairs_of(names)
-        words, offsets = take_rows(self.mentions.name_words, self.mentions.name_offsets, names)
-        return self.word_terms(words, offsets)
-
-    def word_terms(self, words: NDArray[np.uint32], offsets: NDArray[np.int64] | None = None) -> SparseRows:
-        terms = self.mentions.words.terms[words]
-        return SparseRows.ones(self.index.names.heads_of(terms), offsets).where(terms != NO_WORD)
-
-    def _pairs_of(self, names: Places) -> SparseRows:
+    def pairs_of(self, names: Places) -> SparseRows:
+        """Return the index's terms in each name, where those are pairs of units."""
         from boun_ti.text.tokenizer import tokenize
 
         tokens = tokenize(self.mentions.spell(names), self.index.language)
         terms = self.index.term_ids(tokens.vocabulary)[tokens.ids]
-        return SparseRows.ones(terms.astype(np.uint32), tokens.offsets).where(terms >= 0)
+        return SparseRows(tokens.offsets, terms.astype(np.uint32)).where(terms >= 0)
 
-    @cached
-    def _posts(self) -> SparseRows:
-        posts = weighted_terms(self.mentions.terms, self.mentions.term_offsets)
-        return replace(posts, terms=self.index.names.heads_of(posts.terms))
-
-
-def profiles_of(index: StoredIndex, articles: Places, threads: int | None) -> SparseRows:
-    """Return a unit vector of each article's opening."""
-    weighing = Weighing(index.manifest.counts["stop_words"], index.names.heads, index.idf, LEAD_TOKENS, LEAD_WEIGHT)
-    return index.passages.profiles(articles, PROFILE_TOKENS, weighing, threads)
+    def _background_rates(self) -> Floats:
+        if self.background is None:
+            return np.empty(0, np.float32)
+        posts = self.background.frequencies_of(self.mentions.words.strings)
+        # A small background cannot tell how rare a word is that it lacks.
+        return np.log(np.where(posts > 1, posts, np.nan) / self.background.posts).astype(np.float32)

@@ -3,16 +3,16 @@
 from copy import copy
 from dataclasses import asdict, dataclass, replace
 from itertools import pairwise
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.columns.ragged import row_of_each
+from boun_ti import _core
+from boun_ti.columns.ragged import positions_of, row_of_each
 from boun_ti.corpus.loading import read_corpus
-from boun_ti.index.names.table import FEW_LINKS, FEWEST_LINKS, Facts, Names, Senses
+from boun_ti.index.names.table import FEWEST_LINKS, Names
 from boun_ti.index.reader import StoredIndex
-from boun_ti.index.storage.columns import Rows
 from boun_ti.linking.linker import Linker
 from boun_ti.linking.links import Links, Period
 from boun_ti.linking.model.forests import Integers, fitted_model, model_name
@@ -52,7 +52,7 @@ def measure_links(index: StoredIndex, threads: int | None = None) -> SelfMeasure
     corpus = read_corpus(texts, ReadOptions(), index.language, threads)
     posts, sources = np.arange(len(corpus)), sources[corpus.rows]
     period, blind = Period.of(index, corpus, posts, threads=threads), copy(index)
-    blind.names = cast(Names, _NamesWithout(index, _anchors_of(period, sources, truth), targets))
+    blind.names = _names_without(index, _anchors_of(period, sources, truth), targets)
     model, period = fitted_model(model_name(index)), replace(period, pool=replace(period.pool, index=blind))
     links = Links(index, corpus, model, [(period, Linker(period.pool, model))])
     found, offsets = links.of_posts(posts)
@@ -110,30 +110,20 @@ def _anchors_of(period: Period, sources: Integers, truth: Integers) -> Integers:
     return np.sort(((pairs & 0xFFFFFFFF) << 32 | senses.articles)[is_linked])
 
 
-class _NamesWithout:
-    """An index's names, as they would be without some links."""
+def _names_without(index: StoredIndex, anchors: Integers, targets: NDArray[np.uint32]) -> Names:
+    """Return an index's names as they would be without some links."""
+    names, stored = copy(index.names), index.names.arrays
+    senses, articles = stored.senses.copy(), stored.articles.copy()
+    named = np.unique(anchors >> 32)
+    places, offsets = positions_of(stored.sense_offsets, named)
+    pairs = named[row_of_each(offsets)] << 32 | senses[places, 0]
+    counts = senses.view(np.uint16)[:, 3]
+    counts[places] = (counts[places] - (anchors.searchsorted(pairs, "right") - anchors.searchsorted(pairs))).clip(0)
 
-    def __init__(self, index: StoredIndex, anchors: Integers, targets: NDArray[np.uint32]) -> None:
-        self._index, self._anchors, self._targets = index, anchors, np.sort(targets)
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._index.names, name)
-
-    def senses(self, names: Rows) -> Senses:
-        senses = self._index.names.senses(names)
-        owners = row_of_each(senses.offsets)
-        hidden = _counts_in(self._anchors, np.asarray(names, np.int64)[owners] << 32 | senses.articles)
-        anchors = (senses.anchors - hidden).clip(0).astype(np.uint16)
-        kept = np.flatnonzero((anchors > 0) | (senses.kinds > 0))
-        return Senses(np.searchsorted(kept, senses.offsets), senses.articles[kept], senses.kinds[kept], anchors[kept])
-
-    def article_facts(self, articles: Rows) -> Facts:
-        facts, links = self._index.names.article_facts(articles), self._index.links.in_degrees(articles)
-        left = links - _counts_in(self._targets, articles)
-        facts["in_links"][:] = np.log1p(np.expm1(facts["in_links"]) * left / np.maximum(links, 1))
-        facts["link_share"] += np.log((left + FEW_LINKS) / (links + FEW_LINKS))
-        return facts
-
-
-def _counts_in(ascending: NDArray[Any], values: Rows) -> Integers:
-    return np.searchsorted(ascending, values, "right") - np.searchsorted(ascending, values)
+    linked, hidden = np.unique(targets, return_counts=True)
+    facts, links = names.article_facts(linked), index.links.in_degrees(linked)
+    facts["in_links"] = np.log1p(np.expm1(facts["in_links"]) * (links - hidden) / np.maximum(links, 1))
+    facts["link_share"] += np.log((links - hidden + _core.FEW_LINKS) / (links + _core.FEW_LINKS))
+    articles.view(np.float16)[linked] = np.column_stack(list(facts.values()))
+    names.arrays = replace(stored, senses=senses, articles=articles)
+    return names

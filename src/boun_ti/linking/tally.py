@@ -65,11 +65,11 @@ class Tally:
         )
         return row_maxima(counted.weights, counted.offsets)
 
-    @property
+    @cached
     def voices(self) -> Integers:
         return lengths_of(self._voices[1])
 
-    @property
+    @cached
     def years(self) -> np.ndarray:
         wordings, offsets = self._voices
         middles = np.append(self._numbered[0][wordings], -1)[(offsets[:-1] + offsets[1:]) // 2]

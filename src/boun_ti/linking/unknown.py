@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.linking.mentions.finding import FIRST_BYTE_OF_UNITS, Mentions
+from boun_ti.linking.mentions.finding import FIRST_BYTE_OF_UNITS
 from boun_ti.linking.mentions.shapes import Form, Setting, forms_of, has_any
 from boun_ti.linking.model.forests import Floats, Integers
+from boun_ti.linking.pool import Pool
 
 LEAST_CONFIDENCE = 0.5
 # A last word stands for the full name that at least this share of its voices spell out.
@@ -26,9 +27,10 @@ class UnknownNames:
 
 
 def find_unknown_names(
-    mentions: Mentions, is_linked: NDArray[np.bool_], judged: Integers, chances: Floats, endings: Floats
+    pool: Pool, is_linked: NDArray[np.bool_], judged: Integers, chances: Floats, endings: Floats
 ) -> UnknownNames:
     """Pool the `chances` of the `judged` usages, so that a name also counts in small letters and as a hashtag."""
+    mentions = pool.mentions
     names, voices, count = mentions.usage_names, mentions.usages["voices"].astype(np.float64), len(mentions.names)
     is_alone = ~has_any(mentions.usages["shape"], Setting.IN_NAME | Setting.IN_RUN)
     weights = voices[judged] * np.where(is_alone[judged], 1, 0.01)
@@ -43,7 +45,7 @@ def find_unknown_names(
 
     full = np.flatnonzero((pooled > 0) & (mentions.lengths == 2))
     full = full[np.argsort(mentions.name_voices[full], kind="stable")]
-    surnames = mentions.word_names[mentions.name_words[mentions.name_offsets[full] + 1]]
+    surnames = pool.word_names[mentions.name_words[mentions.name_offsets[full] + 1]]
     is_short_for = (surnames >= 0) & (mentions.name_voices[full] >= SPELT_OUT * mentions.name_voices[surnames])
     standing_for = np.arange(count)
     standing_for[surnames[is_short_for]] = full[is_short_for]

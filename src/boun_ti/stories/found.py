@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
+from boun_ti._core import LIKELY
 from boun_ti.columns.ragged import offsets_of
 from boun_ti.corpus.corpus import Corpus
 from boun_ti.corpus.postsets import PostSets
@@ -26,7 +27,6 @@ from boun_ti.topics.articles import describe_articles
 from boun_ti.topics.cells import place_in
 from boun_ti.topics.links import unknown_names
 from boun_ti.topics.rank import DEPTH, rank_sets
-from boun_ti.topics.ranking.listing import LEAST_CONFIDENCE
 
 # The columns that hold the posts' own words, which may name anyone.
 QUOTING = ("headline", "names")
@@ -126,7 +126,7 @@ class FoundStories:
         names = names.select("name", story=pl.col("set") + 1)
         whole = [describing.whole_names(own)[:NAMES_LISTED] for own in listed(names, "name").to_list()]
         # A story's best guess may be far from likely. It stays in `titles`, and does not head the story.
-        likely = self.titles.filter(pl.col("confidence") >= LEAST_CONFIDENCE)
+        likely = self.titles.filter(pl.col("confidence") >= LIKELY)
         by_group = {}
         if self.options.by is not None:
             parts = (

@@ -10,13 +10,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.columns.ragged import Offsets, lengths_of, offsets_of, row_sums, take_rows, take_spans
+from boun_ti import _core
+from boun_ti.columns.ragged import Offsets, lengths_of, offsets_of, take_rows, take_spans
 
 if TYPE_CHECKING:
     import polars as pl
 
-# In UTF-8. A kana says as much as a letter and a half, and a Chinese character as three.
-_LETTERS_BY_FIRST_BYTE = np.repeat([1, 0, 1, 1.5, 3, 1], [0x80, 0x40, 0x23, 1, 6, 0x16])
 # To split text, polars wakes its threads, which takes as long as making this many Python strings.
 _FEW_STRINGS = 500
 
@@ -79,20 +78,11 @@ class Strings:
 
     def are_numbers(self) -> NDArray[np.bool_]:
         """Mark the strings that hold nothing but the digits 0 to 9."""
-        are_numbers = lengths_of(self.offsets) == 0
-        rows = np.flatnonzero(~are_numbers)
-        rows = rows[self.data[self.offsets[rows]] - ord("0") <= 9]
-        data, offsets = take_rows(self.data, self.offsets, rows)
-        are_numbers[rows] = lengths_of(offsets_of(data - ord("0") > 9)[offsets]) == 0
-        return are_numbers
+        return _core.are_numbers(self)
 
     def letters(self) -> NDArray[np.float64]:
         """Return each string's length in letters of an alphabet."""
-        weights = _LETTERS_BY_FIRST_BYTE[self.data]
-        if weights.max(initial=0) > 1:
-            # The marks that voice a kana are U+3099 and U+309A.
-            weights[:-2] *= (self.data[:-2] != 0xE3) | (self.data[1:-1] != 0x82) | (self.data[2:] - np.uint8(0x99) > 1)
-        return row_sums(weights, self.offsets)
+        return _core.count_letters(self)
 
     def cut(self, starts: NDArray[np.int64] | int, lengths: NDArray[np.int64]) -> Strings:
         """Return some bytes of each string."""

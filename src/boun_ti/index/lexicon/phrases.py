@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from boun_ti import _core
 from boun_ti.columns.ragged import Offsets
 from boun_ti.index.lexicon.terms import StoredTerms
 from boun_ti.index.storage.arrays import array_path, damaged, load_array
@@ -15,10 +16,10 @@ from boun_ti.text.strings import Strings
 from boun_ti.text.tokens import Tokens
 
 # The ways in which a phrase names an article, as bits.
-TITLE = 1
-SHORT_TITLE = 2  # the title without its qualifier: "mercury" for Mercury (planet)
-REDIRECT = 4  # without its qualifier too
-DISAMBIGUATION = 8  # the phrase's disambiguation page links to the article
+TITLE = int(_core.Kind.TITLE)
+SHORT_TITLE = int(_core.Kind.SHORT_TITLE)  # the title without its qualifier: "mercury" for Mercury (planet)
+REDIRECT = int(_core.Kind.REDIRECT)  # without its qualifier too
+DISAMBIGUATION = int(_core.Kind.DISAMBIGUATION)  # the phrase's disambiguation page links to the article
 
 # A longer anchor is a sentence that was linked, and no name.
 MOST_WORDS, MOST_UNITS = 8, 24

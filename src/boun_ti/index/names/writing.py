@@ -27,7 +27,6 @@ from boun_ti.index.names.table import (
     Keys,
     Kind,
     NameKeys,
-    links_per_use,
     phrase_keys,
     tokens_of,
 )
@@ -174,7 +173,7 @@ def _add_standing(
         _column(facts, "in_links")[:] = np.log1p(degrees / max(degrees.mean(), 1))
     if degrees.sum() >= FEWEST_LINKS:
         tokens = tokens_of(source.lengths, source.language).sum()
-        _column(facts, "link_share")[:] = links_per_use(degrees, chances_to_link, tokens)
+        _column(facts, "link_share")[:] = _core.links_per_use(degrees, chances_to_link, tokens)
 
 
 def _merge(

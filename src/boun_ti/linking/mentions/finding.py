@@ -14,7 +14,6 @@ from boun_ti.columns.ragged import Offsets, lengths_of, take_rows
 from boun_ti.columns.sparse import SparseRows
 from boun_ti.index.reader import StoredIndex
 from boun_ti.linking.mentions.reading import YEAR_DIGITS, Reading, Words
-from boun_ti.linking.mentions.shapes import Trait, has_any
 from boun_ti.text.strings import Strings
 from boun_ti.threads import thread_count
 
@@ -36,7 +35,7 @@ def weighted_terms(terms: NDArray[np.uint32], offsets: Offsets) -> SparseRows:
 class Mentions:
     """A name is a sequence of words, a usage is a name as it is written, and a mention is a usage in a post.
 
-    `cpp/linking/mentions.hpp` gives the fields of the records.
+    `cpp/linking/mentions/finding.hpp` gives the fields of the records.
     """
 
     words: Words
@@ -87,25 +86,11 @@ class Mentions:
         return lengths_of(self.name_offsets)
 
     @cached
-    def are_shouted(self) -> NDArray[np.bool_]:
-        """Marks the function words in capitals, each of which is an abbreviation or mere emphasis."""
-        return (self.lengths == 1) & has_any(
-            self.words.traits[self.name_words[self.name_offsets[:-1]]], Trait.STOP_WORD
-        )
-
-    @cached
     def are_signed(self) -> NDArray[np.bool_]:
         strings = self.words.strings
         lasts = strings.data[strings.offsets[1:] - 1]
         is_signed = (lasts == ord("#")) | (lasts == ord("+"))
         return (self.lengths == 1) & is_signed[self.name_words[self.name_offsets[:-1]]]
-
-    @cached
-    def word_names(self) -> NDArray[np.int64]:
-        """The name that each word is alone, or -1."""
-        names, alone = np.full(len(self.words.ids), -1), np.flatnonzero(self.lengths == 1)
-        names[self.name_words[self.name_offsets[alone]]] = alone
-        return names
 
     def years_of(self, usages: NDArray[np.int64]) -> NDArray[np.float64]:
         """Return the number beside each of some usages that have one, or NaN if it can be no year."""

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from boun_ti import _core
 from boun_ti.index.names.table import Keys
 from boun_ti.text.languages import Language
 from boun_ti.writing import replacing
@@ -18,7 +19,7 @@ Floats = NDArray[np.float32]
 
 FEWEST_VOICES = 3
 # Both figures are stored in a byte.
-RARITY_STEPS, CAPITALS_STEPS, UNKNOWN = 8, 16, 255
+RARITY_STEPS, CAPITALS_STEPS, UNKNOWN = _core.EVERYDAY_SCALES
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,22 +33,14 @@ class Everyday:
     @classmethod
     def counted(cls, keys: Keys, voices: Floats, capitals: Floats, all_voices: int) -> Everyday:
         common = np.flatnonzero(voices >= FEWEST_VOICES)
-        halves, firsts = np.unique(_halves(keys[common]), return_index=True)
+        halves, firsts = np.unique((keys[common] >> np.uint64(32)).astype(np.uint32), return_index=True)
         rarities = RARITY_STEPS * np.log(all_voices / np.append(voices[common[firsts]], 1))
         shares = np.nan_to_num(CAPITALS_STEPS * np.append(capitals[common[firsts]], np.nan), nan=UNKNOWN)
         return cls(halves, np.rint(rarities).astype(np.uint8), np.rint(shares).astype(np.uint8))
 
-    @property
-    def least_rate(self) -> np.float32:
-        return np.float32(self.rarities[-1] / -RARITY_STEPS)
-
     def look_up(self, keys: Keys) -> tuple[Floats, Floats]:
         """Return the logarithm of the share of posts that use each name, and how often they give it a capital."""
-        halves = _halves(keys)
-        places = np.searchsorted(self.keys, halves)
-        places[self.keys.take(places, mode="clip") != halves] = -1
-        capitals = np.where(self.capitals[places] == UNKNOWN, np.nan, self.capitals[places] / CAPITALS_STEPS)
-        return (self.rarities[places] / -RARITY_STEPS).astype(np.float32), capitals.astype(np.float32)
+        return _core.everyday_uses(self, np.ascontiguousarray(keys))
 
     def save(self, path: Path) -> None:
         with replacing(path) as file:
@@ -66,7 +59,3 @@ def everyday_of(language: Language) -> Everyday | None:
         return None
     with np.load(everyday_path(language)) as stored:
         return Everyday(np.cumsum(stored["gaps"], dtype=np.uint32), stored["rarities"], stored["capitals"])
-
-
-def _halves(keys: Keys) -> NDArray[np.uint32]:
-    return (keys >> np.uint64(32)).astype(np.uint32)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cache
 from importlib.resources import files
@@ -48,6 +48,8 @@ class falling(signal):
 
 
 class Signals:
+    """Signals that are written in Python. Those of the linker and the ranking are kernels, as `_core.Signals`."""
+
     _trends: ClassVar[Mapping[str, int]]
 
     def __init_subclass__(cls) -> None:
@@ -58,24 +60,25 @@ class Signals:
         return cls._trends
 
 
+Source = tuple[Signals | _core.Signals, Integers | None]
+
+
 class SignalTable:
     """Rows that draw on several kinds of signals, each through its own places, or else row for row."""
 
-    def __init__(self, rows: int, *sources: tuple[Signals, Integers | None]) -> None:
-        self.rows = rows
-        self._sources = {name: source for source in sources for name in source[0].trends()}
+    def __init__(self, rows: int, *sources: Source) -> None:
+        self.rows, self.sources = rows, sources
 
     def trends(self) -> dict[str, int]:
-        return {name: signals.trends()[name] for name, (signals, _) in self._sources.items()}
+        return {name: trend for signals, _ in self.sources for name, trend in signals.trends().items()}
 
-    def column(self, name: str) -> tuple[Floats, Integers | None]:
-        """Return a signal's values, and the rows' places among them."""
-        signals, places = self._sources[name]
-        return getattr(signals, name), places
+    def values(self, name: str, rows: Integers | None = None) -> Floats:
+        values: Floats = self.gather([name], np.arange(self.rows) if rows is None else rows)[0]
+        return values
 
-    def values(self, name: str, rows: Integers | slice = slice(None)) -> Floats:
-        values, places = self.column(name)
-        return values[rows if places is None else places[rows]]
+    def gather(self, names: Sequence[str], rows: Integers) -> Floats:
+        """Return a row of values for each name. Those of a row of -1 are NaN."""
+        return _core.gather_signals(self, names, rows)
 
 
 class Questions(NamedTuple):
@@ -98,13 +101,15 @@ class Forest:
     leaves: Floats
 
     def scores(self, table: SignalTable, threads: int | None) -> Floats:
-        if not table.rows:
-            return np.empty(0, np.float32)
-        columns = [table.column(name) for name in self._names]
-        return _core.score_rows(self._questions, self.leaves, columns, table.rows, thread_count(threads))
+        return self._weigh(table, False, threads)
 
     def chances(self, table: SignalTable, threads: int | None) -> Floats:
-        return (1 / (1 + np.exp(-self.scores(table, threads).astype(np.float64)))).astype(np.float32)
+        return self._weigh(table, True, threads)
+
+    def _weigh(self, table: SignalTable, as_chances: bool, threads: int | None) -> Floats:
+        if not table.rows:
+            return np.empty(0, np.float32)
+        return _core.score_rows(self._questions, self.leaves, table, self._names, as_chances, thread_count(threads))
 
     @cached
     def _names(self) -> list[str]:

@@ -103,7 +103,7 @@ class Terms:
             np.fmax.at(values, stems, of_words)
             is_used = np.isin(links.targets, targets - first_target)
             used = stem_count + np.searchsorted(targets, first_target + links.targets[is_used])
-            np.fmax.at(values, used, links.signals[signal][is_used])
+            np.fmax.at(values, used, links.signal(signal)[is_used])
             return values
 
         facts = index.names.term_facts(index.vocabulary.find(words))

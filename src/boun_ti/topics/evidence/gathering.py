@@ -10,8 +10,8 @@ from boun_ti.columns.sparse import SparseRows
 from boun_ti.columns.tables import Columns, chosen, places_in_runs, run_starts, stacked, sums_in_runs
 from boun_ti.corpus.sample import sample_posts
 from boun_ti.corpus.windowed import WindowedPosts
+from boun_ti.linking.articles import profiles_of
 from boun_ti.linking.links import Links
-from boun_ti.linking.pool import profiles_of
 from boun_ti.text.vocabulary import hash_strings
 from boun_ti.topics.cells import Cells
 from boun_ti.topics.evidence.sections import match_sections

@@ -3,12 +3,13 @@
 import numpy as np
 import polars as pl
 
+from boun_ti._core import SURE
 from boun_ti.columns.tables import Columns
 from boun_ti.linking.tally import Tally
 from boun_ti.topics.cosine.usage import Usage
 
-# A row makes its set clear if it is this sure, and this share of the set's voices link it, one voice aside.
-SURE, LEAST_SHARE = 0.7, 0.04
+# A row makes its set clear if it is sure, and this share of the set's voices link it, one voice aside.
+LEAST_SHARE = 0.04
 # The index lacks the subject if this share of the voices use one name that has no article, and no row has half as many.
 UNKNOWN_SHARE = 0.5
 

@@ -13,10 +13,9 @@ from numpy.typing import NDArray
 from boun_ti.columns.ragged import row_of_each, row_sums
 from boun_ti.columns.sparse import SparseRows
 from boun_ti.index.vectors.reader import Queries
+from boun_ti.linking.articles import profiles_of, title_vectors
 from boun_ti.linking.links import Links
 from boun_ti.linking.model.forests import Integers
-from boun_ti.linking.pool import profiles_of
-from boun_ti.linking.signals.context import title_vectors
 from boun_ti.linking.table import POSTS_A_STEP
 
 Chances = NDArray[np.float64]

@@ -1,4 +1,4 @@
-#include "linking/reading.hpp"
+#include "linking/mentions/reading.hpp"
 
 #include "text/token_flags.hpp"
 

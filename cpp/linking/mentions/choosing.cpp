@@ -1,4 +1,4 @@
-#include "linking/choosing.hpp"
+#include "linking/mentions/choosing.hpp"
 
 #include <tuple>
 

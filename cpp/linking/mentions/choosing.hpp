@@ -1,7 +1,7 @@
 // Which of a post's mentions are its links.
 #pragma once
 
-#include "linking/mentions.hpp"
+#include "linking/mentions/finding.hpp"
 
 namespace boun_ti::linking {
 

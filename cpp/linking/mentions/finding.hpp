@@ -2,7 +2,7 @@
 #pragma once
 
 #include "index/names.hpp"
-#include "linking/reading.hpp"
+#include "linking/mentions/reading.hpp"
 
 namespace boun_ti::linking {
 
@@ -11,18 +11,14 @@ constexpr std::uint32_t kNoWord = ~std::uint32_t{0};
 // The bits of a post's term from here up are 1 where it is only in a tag, and 2 where it is only a piece of one.
 constexpr int kTagShift = 30;
 
-// A usage's shape is its form, its case << 3, its cut << 11, and these bits. `linking/shapes.py` has the same values.
-enum Shape : std::uint16_t {
-  kInName = 64,
-  kInRun = 128,
-  kFollows = 256,
-  kBroken = 512,
-  kInForeignPost = 1024,
-  kAfterBreak = 1 << 14,
-  kBeforeBreak = 1 << 15
-};
+inline std::uint32_t untagged(std::uint32_t term) { return term & ((1u << kTagShift) - 1); }
 
-struct Pool {
+inline float weight_of_tagged(std::uint32_t term) {
+  constexpr float kWeights[] = {1, 0.5f, 0.125f, 0};
+  return kWeights[term >> kTagShift];
+}
+
+struct Reading {
   Posts posts;
   std::span<const std::int64_t> voices;  // of each post. Those of one voice are together.
   // For each word: its hash, and that of its singular or its stem.
@@ -46,7 +42,11 @@ struct Usage {
   std::uint32_t neighbour;  // the word beside it in a longer name or run of capitals
   std::uint32_t year;       // the number of four digits beside it, or beside a longer name that holds it
   std::uint32_t voices;
-  std::uint16_t shape;
+  std::uint16_t shape;  // as shapes.hpp lays it out
+
+  Form form() const { return static_cast<Form>(shape & kFormBits); }
+  Case casing() const { return static_cast<Case>(shape >> kCaseShift & 7); }
+  unsigned cut() const { return shape >> kCutShift & 7; }
 };
 
 struct Name {
@@ -64,6 +64,6 @@ struct Mentions {
 };
 
 // A mention is a word, a name of the table, or a run of words that some post of the pool writes with capitals.
-Mentions find_mentions(const Pool& pool, const index::NameTable& table, Workers& workers);
+Mentions find_mentions(const Reading& reading, const index::NameTable& table, Workers& workers);
 
 }  // namespace boun_ti::linking

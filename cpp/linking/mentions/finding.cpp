@@ -1,4 +1,4 @@
-#include "linking/mentions.hpp"
+#include "linking/mentions/finding.hpp"
 
 #include <bit>
 #include <cmath>
@@ -19,14 +19,14 @@ constexpr float kUsualBond = -7, kBondStep = 1.5;
 // Runs of capitalised words, such as "Mike Brown", which then count wherever they occur.
 class CapitalRuns {
  public:
-  CapitalRuns(const Pool& pool, Workers& workers) {
-    const Runs tasks{pool.posts.tokens.size(), kPostsATask};
+  CapitalRuns(const Reading& reading, Workers& workers) {
+    const Runs tasks{reading.posts.tokens.size(), kPostsATask};
     const auto rows = in_parallel<std::uint64_t>(tasks.size(), workers, [&](std::size_t task, auto& found) {
       std::vector<Word> words;
       for (std::size_t post = tasks[task].begin; post < tasks[task].end; ++post) {
-        if (!has_adjacent_capitals(pool.posts, post)) continue;
-        read_post(pool.posts, post, words);
-        gather(pool, words, found);
+        if (!has_adjacent_capitals(reading.posts, post)) continue;
+        read_post(reading.posts, post, words);
+        gather(reading, words, found);
       }
     });
     for (std::size_t row = 1; row < rows.offsets.size(); ++row) {
@@ -46,14 +46,14 @@ class CapitalRuns {
   }
 
   // Adds a row of running keys for each run.
-  static void gather(const Pool& pool, Words words, OwnedRows<std::uint64_t>& found) {
+  static void gather(const Reading& reading, Words words, OwnedRows<std::uint64_t>& found) {
     for (std::size_t start = 0, end = 1; start < words.size(); start = end++) {
       if (!is_capital(words[start])) continue;
       while (end < words.size() && is_capital(words[end]) && !words[end].after_break && !words[end].is_apart) ++end;
       if (end - start < 2 || end - start > kLongestRun) continue;
       std::uint64_t key = 0;
       for (const Word& word : words.subspan(start, end - start)) {
-        found.values.push_back(key = extended(key, pool.hashes[word.id]));
+        found.values.push_back(key = extended(key, reading.hashes[word.id]));
       }
       found.end_row();
     }
@@ -96,7 +96,8 @@ std::uint16_t shape_of(Words post, std::size_t start, std::size_t end, bool is_f
   Case casing = post[end - 1].is_no_name ? post[start].casing : post[end - 1].casing;
   if (post[start].casing == kLower && !post[start].is_no_name) casing = kLower;
   const bool is_broken = std::ranges::any_of(post.subspan(start + 1, end - start - 1), &Word::after_break);
-  return static_cast<std::uint16_t>(form | casing << 3 | (is_broken ? kBroken : 0) | (is_foreign ? kInForeignPost : 0));
+  return static_cast<std::uint16_t>(form | casing << kCaseShift | (is_broken ? kBroken : 0) |
+                                    (is_foreign ? kInForeignPost : 0));
 }
 
 // From 0 to 7: how much more firmly a span's first or last unit holds to the text outside it than to the span.
@@ -116,8 +117,8 @@ std::uint16_t breaks_around(Words post, std::size_t start, std::size_t end) {
   return static_cast<std::uint16_t>((is_first ? kAfterBreak : 0) | (is_last ? kBeforeBreak : 0));
 }
 
-std::uint32_t year_beside(const Pool& pool, Words post, std::size_t start, std::size_t end) {
-  const auto is_year = [&](const Word& word) { return word.is_no_name && pool.posts.traits[word.id] & kYear; };
+std::uint32_t year_beside(const Reading& reading, Words post, std::size_t start, std::size_t end) {
+  const auto is_year = [&](const Word& word) { return word.is_no_name && reading.posts.traits[word.id] & kYear; };
   if (start && is_year(post[start - 1]) && !post[start].after_break) return post[start - 1].id;
   return end < post.size() && is_year(post[end]) && !post[end].after_break ? post[end].id : kNoWord;
 }
@@ -144,19 +145,19 @@ void mark_nested(Words post, std::span<Span> spans) {
 
 class Matcher {
  public:
-  Matcher(const Pool& pool, const index::NameTable& table, Workers& workers)
-      : pool_(pool), table_(table), runs_(pool, workers) {}
+  Matcher(const Reading& reading, const index::NameTable& table, Workers& workers)
+      : reading_(reading), table_(table), runs_(reading, workers) {}
 
   // As `read_post`. Most pairs of words are new, and in a large table each would wait for memory in turn.
   bool read(std::size_t number, std::vector<Word>& post) const {
-    const bool is_foreign = read_post(pool_.posts, number, post);
+    const bool is_foreign = read_post(reading_.posts, number, post);
     for (std::size_t at = 1; at < post.size(); ++at) {
-      const std::uint64_t first = extended(0, pool_.hashes[post[at - 1].id]);
+      const std::uint64_t first = extended(0, reading_.hashes[post[at - 1].id]);
       table_.expect(first);
-      table_.expect(extended(0, pool_.head_hashes[post[at - 1].id]));
-      table_.expect(extended(first, pool_.hashes[post[at].id]));
-      table_.expect(extended(first, pool_.head_hashes[post[at].id]));
-      scoring::prefetch(&pool_.terms[post[at].spelling]);
+      table_.expect(extended(0, reading_.head_hashes[post[at - 1].id]));
+      table_.expect(extended(first, reading_.hashes[post[at].id]));
+      table_.expect(extended(first, reading_.head_hashes[post[at].id]));
+      scoring::prefetch(&reading_.terms[post[at].spelling]);
     }
     return is_foreign;
   }
@@ -164,15 +165,15 @@ class Matcher {
   void match(Words post, bool is_foreign, std::vector<Span>& spans) const {
     const std::size_t first_span = spans.size();
     // English has no use for them, and each further shape costs time.
-    const bool tells_breaks = pool_.are_heads_stems || !pool_.bonds.empty();
+    const bool tells_breaks = reading_.are_heads_stems || !reading_.bonds.empty();
     for (std::size_t start = 0; start < post.size(); ++start) {
       std::uint64_t key = 0, head_key = 0;
-      bool in_table = true, in_stems = pool_.are_heads_stems, in_run = true;
+      bool in_table = true, in_stems = reading_.are_heads_stems, in_run = true;
       for (std::size_t end = start + 1; end <= std::min(start + index::kLongestName, post.size()); ++end) {
         const Word& last = post[end - 1];
         const bool is_single = end == start + 1;
-        head_key = extended(pool_.are_heads_stems ? head_key : key, pool_.head_hashes[last.id]);
-        key = extended(key, pool_.hashes[last.id]);
+        head_key = extended(reading_.are_heads_stems ? head_key : key, reading_.head_hashes[last.id]);
+        key = extended(key, reading_.hashes[last.id]);
         in_run = in_run && (is_single || !last.after_break);
         const bool is_known = !is_single && (in_table || in_stems) &&
                               (table_.find_phrase(key) >= 0 || (head_key != key && table_.find_phrase(head_key) >= 0));
@@ -180,10 +181,10 @@ class Matcher {
             may_be_name(post.subspan(start, end - start), is_foreign)) {
           Span& span = spans.emplace_back();
           span.key = key, span.head_key = head_key, span.is_known = is_known;
-          span.neighbour = kNoWord, span.year = year_beside(pool_, post, start, end);
+          span.neighbour = kNoWord, span.year = year_beside(reading_, post, start, end);
           span.start = static_cast<std::uint16_t>(start), span.end = static_cast<std::uint16_t>(end);
           span.first_token = post[start].token, span.last_token = last.token;
-          span.shape = shape_of(post, start, end, is_foreign) | cut_of(pool_.bonds, post, start, end) << 11;
+          span.shape = shape_of(post, start, end, is_foreign) | cut_of(reading_.bonds, post, start, end) << kCutShift;
           if (tells_breaks) span.shape |= breaks_around(post, start, end);
         }
         if (end == post.size() || post[end].is_apart) break;
@@ -197,19 +198,19 @@ class Matcher {
   }
 
  private:
-  const Pool& pool_;
+  const Reading& reading_;
   const index::NameTable& table_;
   CapitalRuns runs_;
 };
 
 // In a foreign post, a word in small letters that the index has is a false friend, as the Spanish "dice" is.
-void add_terms(const Pool& pool, Words post, bool is_foreign, OwnedRows<std::uint32_t>& terms) {
+void add_terms(const Reading& reading, Words post, bool is_foreign, OwnedRows<std::uint32_t>& terms) {
   const std::size_t first = terms.values.size();
   for (const Word& word : post) {
-    if (word.is_stop_word || word.form >= kHandlePiece || pool.terms[word.spelling] == kNoWord) continue;
+    if (word.is_stop_word || word.form >= kHandlePiece || reading.terms[word.spelling] == kNoWord) continue;
     if (is_foreign && word.casing < kHeadline && word.form == kPlain) continue;
     const std::uint32_t tagging = word.form == kPlain ? 0 : word.form == kHashtagPiece ? 2 : 1;
-    terms.values.push_back(pool.terms[word.spelling] | tagging << kTagShift);
+    terms.values.push_back(reading.terms[word.spelling] | tagging << kTagShift);
   }
   const auto own = std::span(terms.values).subspan(first);
   std::ranges::sort(own, {}, [](std::uint32_t term) { return std::rotl(term, 32 - kTagShift); });
@@ -222,9 +223,9 @@ void add_terms(const Pool& pool, Words post, bool is_foreign, OwnedRows<std::uin
 class Census {
  public:
   // Few posts have more mentions than tokens. Room that is never written costs nothing, and growing would copy.
-  Census(const Pool& pool, Mentions& found) : pool_(pool), found_(found) {
-    found.mentions.values.reserve(pool.posts.tokens.values.size());
-    found.terms.values.reserve(pool.posts.tokens.values.size());
+  Census(const Reading& reading, Mentions& found) : reading_(reading), found_(found) {
+    found.mentions.values.reserve(reading.posts.tokens.values.size());
+    found.terms.values.reserve(reading.posts.tokens.values.size());
   }
 
   // Takes in the next posts. Its tables outgrow the cache, so each pass asks for what it will need some spans on.
@@ -252,7 +253,7 @@ class Census {
   void finish() {
     auto& [posts, offsets] = found_.witnesses;
     for (const Name& name : found_.names) {
-      const std::size_t witnesses = std::min<std::size_t>(name.voices, pool_.most_witnesses);
+      const std::size_t witnesses = std::min<std::size_t>(name.voices, reading_.most_witnesses);
       offsets.push_back(offsets.back() + static_cast<std::int64_t>(witnesses));
     }
     posts.resize(sightings_.size());
@@ -276,11 +277,11 @@ class Census {
     Mention& mention = found_.mentions.values.emplace_back();
     mention.usage = usage, mention.start = span.start, mention.end = span.end;
     mention.first_token = span.first_token, mention.last_token = span.last_token;
-    const std::int64_t voice = pool_.voices[post];
+    const std::int64_t voice = reading_.voices[post];
     if (std::exchange(usage_voices_[usage], voice) == voice) return;
     ++found_.usages[usage].voices;
     const std::uint32_t name = found_.usages[usage].name;
-    if (std::exchange(name_voices_[name], voice) != voice && found_.names[name].voices++ < pool_.most_witnesses) {
+    if (std::exchange(name_voices_[name], voice) != voice && found_.names[name].voices++ < reading_.most_witnesses) {
       sightings_.emplace_back(name, static_cast<std::uint32_t>(post));
     }
   }
@@ -288,7 +289,7 @@ class Census {
   std::uint32_t name_of(std::size_t post, const Span& span) {
     const std::uint32_t name = names_.add(span.key);
     if (name < found_.names.size()) return name;
-    if (words_.empty()) read_post(pool_.posts, post, words_);
+    if (words_.empty()) read_post(reading_.posts, post, words_);
     for (std::size_t at = span.start; at < span.end; ++at) found_.words.values.push_back(words_[at].id);
     found_.words.end_row();
     found_.names.push_back({span.key, span.head_key, 0});
@@ -296,7 +297,7 @@ class Census {
     return name;
   }
 
-  const Pool& pool_;
+  const Reading& reading_;
   Mentions& found_;
   Slots names_, usages_;
   std::vector<std::int64_t> name_voices_, usage_voices_;  // the last that was counted
@@ -312,19 +313,19 @@ struct Part {
 
 }  // namespace
 
-Mentions find_mentions(const Pool& pool, const index::NameTable& table, Workers& workers) {
-  const std::size_t words = pool.posts.traits.size();
-  beside(pool.posts.flags, pool.posts.tokens);
-  beside(pool.terms, pool.posts.spellings);
-  if (!pool.bonds.empty()) beside(pool.bonds, pool.posts.spellings);
-  if (pool.hashes.size() != words || pool.head_hashes.size() != words ||
-      pool.voices.size() != pool.posts.tokens.size()) {
+Mentions find_mentions(const Reading& reading, const index::NameTable& table, Workers& workers) {
+  const std::size_t words = reading.posts.traits.size();
+  beside(reading.posts.flags, reading.posts.tokens);
+  beside(reading.terms, reading.posts.spellings);
+  if (!reading.bonds.empty()) beside(reading.bonds, reading.posts.spellings);
+  if (reading.hashes.size() != words || reading.head_hashes.size() != words ||
+      reading.voices.size() != reading.posts.tokens.size()) {
     throw std::out_of_range("two columns differ in length");
   }
-  const Matcher matcher(pool, table, workers);
-  const Runs tasks{pool.posts.tokens.size(), kPostsATask}, steps{tasks.size(), kTasksAStep};
+  const Matcher matcher(reading, table, workers);
+  const Runs tasks{reading.posts.tokens.size(), kPostsATask}, steps{tasks.size(), kTasksAStep};
   Mentions found;
-  Census census(pool, found);
+  Census census(reading, found);
   std::vector<Part> matched, waiting;
   const auto count = [&] {
     for (const Part& part : waiting) {
@@ -348,7 +349,7 @@ Mentions find_mentions(const Pool& pool, const index::NameTable& table, Workers&
         if (post + 1 < posts.end) is_next_foreign = matcher.read(post + 1, next_words);
         matcher.match(post_words, is_foreign, part.spans.values);
         part.spans.end_row();
-        add_terms(pool, post_words, is_foreign, part.terms);
+        add_terms(reading, post_words, is_foreign, part.terms);
       }
     });
   }

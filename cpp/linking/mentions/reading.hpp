@@ -1,15 +1,10 @@
 // A post as a run of words, with its hashtags and handles spelt out, and how each word is written.
 #pragma once
 
+#include "linking/mentions/shapes.hpp"
 #include "ragged/rows.hpp"
 
 namespace boun_ti::linking {
-
-// The values of these three are those of `linking/shapes.py`.
-enum Form : std::uint8_t { kPlain, kHashtag, kHashtagPiece, kHandle, kHandlePiece, kCashtag };
-// From the least sign of a name to the greatest.
-enum Case : std::uint8_t { kLower, kUncased, kOpening, kHeadline, kCapital, kUpper };
-enum Trait : std::uint8_t { kStopWord = 1, kNative = 2, kForeign = 4, kNoName = 8, kYear = 16, kRare = 32, kCommon = 64 };
 
 struct Posts {
   Rows<std::uint32_t> tokens;  // each is a row of `spellings`

@@ -1,4 +1,4 @@
-#include "linking/splitting.hpp"
+#include "linking/mentions/splitting.hpp"
 
 #include <limits>
 

@@ -1,1 +1,0 @@
-"""What the model is told. A signal is one method, and none depends on how many articles the wiki has."""
