@@ -6,6 +6,8 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "scoring/machine.hpp"
+
 namespace boun_ti::text {
 namespace {
 
@@ -16,17 +18,34 @@ static_assert(std::endian::native == std::endian::little, "stored hashes assume 
 constexpr std::uint64_t kTagBits = 0xFFFFFFFF00000000;
 constexpr std::size_t kLookAhead = 64;
 
-// Up to eight bytes as one word. Reading past the string, but within its column, saves a branch on the length.
-inline std::uint64_t word_at(const std::uint8_t* start, std::size_t length, const std::uint8_t* limit) {
-  std::uint64_t word = 0;
-  if (length == 0) return 0;
-  if (limit - start < 8) {
-    std::memcpy(&word, start, std::min<std::size_t>(length, 8));
-    return word;
+// The mask of a word's first bytes, for the first and the second word of a string of up to kShortBytes.
+constexpr std::size_t kShortBytes = 16;
+constexpr auto kMasks = [] {
+  std::array<std::array<std::uint64_t, 2>, kShortBytes + 1> masks{};
+  for (std::size_t length = 1; length <= kShortBytes; ++length) {
+    masks[length] = masks[length - 1];
+    masks[length][(length - 1) / 8] |= std::uint64_t{255} << (length - 1) % 8 * 8;
   }
-  std::memcpy(&word, start, 8);
-  return word & (~std::uint64_t{0} >> (64 - 8 * std::min<std::size_t>(length, 8)));
-}
+  return masks;
+}();
+
+// Up to the first kShortBytes of a string. Reading past it, but within its column, saves a branch on the length.
+struct Head {
+  std::uint64_t first = 0, second = 0;
+
+  Head() = default;
+  Head(Bytes bytes, Bytes column) {
+    const std::size_t length = std::min(bytes.size(), kShortBytes);
+    std::array<std::uint64_t, 2> words{};
+    if (column.data() + column.size() - bytes.data() >= static_cast<std::ptrdiff_t>(kShortBytes)) {
+      std::memcpy(words.data(), bytes.data(), kShortBytes);
+    } else if (length > 0) {
+      std::memcpy(words.data(), bytes.data(), length);
+    }
+    first = words[0] & kMasks[length][0];
+    second = words[1] & kMasks[length][1];
+  }
+};
 
 inline std::uint64_t mix(std::uint64_t value) {
   value *= 0x9E3779B97F4A7C15;
@@ -34,8 +53,6 @@ inline std::uint64_t mix(std::uint64_t value) {
   value *= 0xD6E8FEB86659FD93;
   return value ^ (value >> 32);
 }
-
-inline const std::uint8_t* end_of(const StringColumn& column) { return column.data.data() + column.data.size(); }
 
 inline Bytes checked(const StringColumn& column, std::size_t row) {
   if (row + 1 >= column.offsets.size()) throw std::out_of_range("a string's id is out of range");
@@ -47,18 +64,26 @@ inline Bytes checked(const StringColumn& column, std::size_t row) {
 
 struct Key {
   Bytes bytes;
-  std::uint64_t head;
+  Head head;
   std::uint64_t hash;
 };
 
 inline Key key_at(const StringColumn& column, std::size_t row) {
   const Bytes bytes = checked(column, row);
-  const std::uint64_t head = word_at(bytes.data(), bytes.size(), end_of(column));
-  std::uint64_t hash = mix(head + bytes.size() * 0xA0761D6478BD642F);
-  for (std::size_t done = 8; done < bytes.size(); done += 8) {
-    hash = mix(hash ^ word_at(bytes.data() + done, bytes.size() - done, end_of(column)));
+  const Head head(bytes, column.data);
+  std::uint64_t hash = mix(head.first + bytes.size() * 0xA0761D6478BD642F);
+  const std::uint64_t if_longer = std::uint64_t{0} - (bytes.size() > 8);
+  hash ^= (hash ^ mix(hash ^ head.second)) & if_longer;
+  for (std::size_t done = kShortBytes; done < bytes.size(); done += 8) {
+    hash = mix(hash ^ Head(bytes.subspan(done), column.data).first);
   }
   return {bytes, head, hash};
+}
+
+inline bool is_same(const Key& key, Bytes held, const StringColumn& known) {
+  const Head head(held, known.data);
+  if ((head.first ^ key.head.first) | (head.second ^ key.head.second) | (held.size() ^ key.bytes.size())) return false;
+  return held.size() <= kShortBytes || std::memcmp(held.data(), key.bytes.data(), held.size()) == 0;
 }
 
 inline std::size_t id_in(std::uint64_t slot) { return static_cast<std::uint32_t>(slot) - std::size_t{1}; }
@@ -71,11 +96,7 @@ inline std::size_t probe(std::span<const std::uint64_t> slots, const StringColum
     const std::uint64_t slot = slots[place];
     if (slot == 0) return place;
     if ((slot ^ key.hash) & kTagBits) continue;
-    const Bytes held = checked(known, id_in(slot));
-    if (held.size() == key.bytes.size() && word_at(held.data(), held.size(), end_of(known)) == key.head &&
-        (held.size() <= 8 || std::memcmp(held.data() + 8, key.bytes.data() + 8, held.size() - 8) == 0)) {
-      return place;
-    }
+    if (is_same(key, checked(known, id_in(slot)), known)) return place;
   }
   throw std::out_of_range("the table of strings has no empty slot");
 }
@@ -85,14 +106,10 @@ template <class Visit>
 void for_each_key(std::span<const std::uint64_t> slots, const StringColumn& keys, Visit visit) {
   if (!std::has_single_bit(slots.size())) throw std::out_of_range("the table of strings has a wrong size");
   std::array<Key, kLookAhead> run;
+  const auto home = [&](const Key& key) { return &slots[(key.hash >> 32) & (slots.size() - 1)]; };
   for (std::size_t first = 0; first < keys.size(); first += kLookAhead) {
     const std::size_t count = std::min(kLookAhead, keys.size() - first);
-    for (std::size_t i = 0; i < count; ++i) {
-      run[i] = key_at(keys, first + i);
-#if defined(__GNUC__)
-      __builtin_prefetch(&slots[(run[i].hash >> 32) & (slots.size() - 1)]);
-#endif
-    }
+    for (std::size_t i = 0; i < count; ++i) scoring::prefetch(home(run[i] = key_at(keys, first + i)));
     for (std::size_t i = 0; i < count; ++i) visit(first + i, run[i]);
   }
 }

@@ -35,9 +35,16 @@ def count_terms(tokens: Tokens, boundaries: Offsets | None = None) -> Counts:
     starts = tokens.offsets if boundaries is None else tokens.offsets[boundaries]
     room = int(np.minimum(np.diff(starts), len(tokens.vocabulary)).sum()) + 1
     offsets, terms, counts = np.zeros(len(starts), np.int64), np.empty(room, np.uint32), np.empty(room, np.uint32)
-    tally = np.zeros(len(tokens.vocabulary), np.uint32)
-    _count(read_only(tokens.ids), read_only(tokens.flags), read_only(starts), tally, offsets, terms, counts)
+    running = np.zeros(len(tokens.vocabulary), np.uint32)
+    _count(read_only(tokens.ids), read_only(tokens.flags), read_only(starts), running, offsets, terms, counts)
     return Counts(offsets, terms[: offsets[-1]], counts[: offsets[-1]])
+
+
+def tally(values: Ids, totals: Ids) -> None:
+    """Add 1 to `totals[value]` for each value. Unlike `np.bincount`, it makes no array and needs no GIL."""
+    if len(values) and values.max() >= len(totals):
+        raise IndexError("a value has no total")
+    _tally(read_only(values), totals)
 
 
 def fingerprint_texts(texts: Strings, tokens: Tokens) -> Fingerprints:
@@ -55,7 +62,7 @@ def fingerprint_texts(texts: Strings, tokens: Tokens) -> Fingerprints:
 
 @standalone_kernel
 def _count(
-    ids: Ids, flags: NDArray[np.uint8], starts: Offsets, tally: Ids, offsets: Offsets, terms: Ids, counts: Ids
+    ids: Ids, flags: NDArray[np.uint8], starts: Offsets, running: Ids, offsets: Offsets, terms: Ids, counts: Ids
 ) -> None:
     written = 0
     for row in range(len(starts) - 1):
@@ -64,12 +71,18 @@ def _count(
             term = ids[np.uint64(at)]
             is_counted = flags[np.uint64(at)] & UNCOUNTED == 0
             terms[np.uint64(written)] = term
-            written += is_counted & (tally[term] == 0)
-            tally[term] += is_counted
+            written += is_counted & (running[term] == 0)
+            running[term] += is_counted
         for at in range(offsets[row], written):
-            counts[at] = tally[terms[at]]
-            tally[terms[at]] = 0
+            counts[at] = running[terms[at]]
+            running[terms[at]] = 0
         offsets[row + 1] = written
+
+
+@standalone_kernel
+def _tally(values: Ids, totals: Ids) -> None:
+    for value in values:
+        totals[value] += 1
 
 
 @standalone_kernel

@@ -90,11 +90,18 @@ def _tokenize(
     ids, flags = ids[:done], flags[:done]
     if language.is_paired:
         flags &= ~np.uint8(PAIRED)
-    stop_ids = vocabulary.find(_stop_words(language.stop_words))
-    stop_flags = np.zeros(len(vocabulary), np.uint8)
-    stop_flags[stop_ids[stop_ids >= 0]] = STOP
-    flags |= stop_flags.take(ids)
+    flags |= _stop_flags(ids, vocabulary, language)
     return Tokens(vocabulary, ids, flags, text_offsets)
+
+
+def _stop_flags(ids: NDArray[np.uint32], vocabulary: Vocabulary, language: Language) -> NDArray[np.uint8]:
+    stop_ids = vocabulary.find(_stop_words(language.stop_words))
+    stop_ids = stop_ids[stop_ids >= 0]
+    if stop_ids.max(initial=-1) < len(stop_ids):  # they come first, as in an index
+        return (ids < len(stop_ids)) * np.uint8(STOP)
+    flags = np.zeros(len(vocabulary), np.uint8)
+    flags[stop_ids] = STOP
+    return flags.take(ids)
 
 
 def _paired(units: Strings, flags: NDArray[np.uint8]) -> Strings:

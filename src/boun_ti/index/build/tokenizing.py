@@ -15,7 +15,7 @@ from boun_ti import _core
 from boun_ti.columns.ragged import Offsets, copy_rows, offsets_of, positions_of, row_of_each
 from boun_ti.index.build.parts import Part
 from boun_ti.index.lexicon.titles import title_keys, without_qualifier
-from boun_ti.text.counting import count_terms
+from boun_ti.text.counting import count_terms, tally
 from boun_ti.text.languages import Language
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokenizer import tokenize
@@ -114,10 +114,12 @@ class _Draft:
             column: Any = Strings.concatenate(pieces) if isinstance(pieces[0], Strings) else np.concatenate(pieces)
             columns[name] = offsets_of(column) if name.endswith("_offsets") else column
         phrases = tokenize(self._phrases.strings, self._language, self._terms)
+        frequencies = np.zeros(len(self._terms), np.uint32)
+        tally(columns["count_terms"], frequencies)
         return Part(
             **columns,
             terms=self._terms.strings,
-            document_frequencies=np.bincount(columns["count_terms"], minlength=len(self._terms)).astype(np.uint32),
+            document_frequencies=frequencies,
             targets=self._targets.strings,
             phrase_offsets=phrases.offsets,
             phrase_terms=phrases.ids,

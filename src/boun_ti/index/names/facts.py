@@ -1,7 +1,8 @@
 """What the wiki's own text says of its terms, phrases and articles."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -13,6 +14,7 @@ from boun_ti.index.names.aliases import Headings
 from boun_ti.index.names.source import FIRST_YEAR, LAST_YEAR, Source
 from boun_ti.index.names.table import USUAL_TOKENS, Facts, NameKeys, tokens_of
 from boun_ti.jobs import Workers
+from boun_ti.text.counting import Ids, tally
 from boun_ti.text.tokens import AFTER_BREAK, CAPITAL, STOP
 
 Integers = NDArray[np.int64]
@@ -32,16 +34,19 @@ class Uses:
     """How a sample of the wiki, of about USUAL_TOKENS tokens however large the wiki is, writes terms and phrases."""
 
     scale: float  # from uses in the sample to uses in USUAL_TOKENS, or NaN
-    terms: Integers  # by term, then by whether it follows a break, has a capital, and ends a phrase
+    terms: Ids  # by term, then by 4 if it follows a break + 2 if it has a capital + 1 if it ends a phrase
     names: Integers  # those of several words that occur, ascending
     phrases: Integers  # for each of those, by whether its first and last words have capitals
 
     def term_facts(self) -> Facts:
-        uses, inside = self.terms.sum(axis=(1, 2, 3)), self.terms[:, 0].sum(axis=2)
+        manners = list(self.terms.T)  # NumPy is slow to sum short rows
+        uses, inside, capitals, endings = (
+            reduce(np.add, some) for some in (manners, manners[:4], manners[2:4], manners[1::2])
+        )
         return {
             "rate": np.log1p(uses * self.scale).astype(np.float32),
-            "capitals": _share(inside[:, 1], inside.sum(axis=1)),
-            "endings": _share(self.terms[..., 1].sum(axis=(1, 2)), uses),
+            "capitals": _share(capitals, inside),
+            "endings": _share(endings, uses),
         }
 
     def phrase_facts(self, names: Integers) -> Facts:
@@ -60,9 +65,9 @@ def count_uses(source: Source, table: NameKeys, workers: Workers) -> Uses:
     articles = np.arange(0, source.articles, int(lengths.sum()) // USUAL_TOKENS + 1)
     steps = np.split(articles, np.flatnonzero(np.diff(np.cumsum(lengths[articles]) // TOKENS_A_STEP)) + 1)
     listed = min(len(source.vocabulary), LISTED_TERMS)
-    terms, phrases = np.zeros(8 * (listed + 1), np.int64), []
+    terms, phrases = np.zeros(8 * (listed + 1), np.uint32), []
     for term_uses, phrase_uses in workers.map(partial(_uses_in, source, table, listed), steps):
-        terms += term_uses
+        tally(term_uses, terms)
         phrases.append(phrase_uses)
     tokens = int(source.lengths[articles].sum() if source.language.is_paired else terms.sum())
     terms[-8:] = 0
@@ -70,28 +75,27 @@ def count_uses(source: Source, table: NameKeys, workers: Workers) -> Uses:
     names, places = np.unique(used >> 1, return_inverse=True)
     by_name = np.zeros((len(names), 2), np.int64)
     by_name[places, used & 1] = counts
-    return Uses(
-        USUAL_TOKENS / tokens if tokens >= FEWEST_TOKENS else np.nan, terms.reshape(-1, 2, 2, 2), names, by_name
-    )
+    return Uses(USUAL_TOKENS / tokens if tokens >= FEWEST_TOKENS else np.nan, terms.reshape(-1, 8), names, by_name)
 
 
-def _uses_in(source: Source, table: NameKeys, listed: int, articles: Integers) -> tuple[Integers, Integers]:
+def _uses_in(source: Source, table: NameKeys, listed: int, articles: Integers) -> tuple[Ids, Integers]:
+    """Return a place in `Uses.terms` for each use of a term, and name << 1 | capitals for each use of a phrase."""
     tokens = source.passages.tokens(articles)
     flags = tokens.flags
     flags[tokens.offsets[:-1][np.diff(tokens.offsets) > 0]] |= AFTER_BREAK
     # AFTER_BREAK and CAPITAL are the bits 16 and 8.
     manner = flags >> 2 & 6 | (np.roll(flags, -1) & (AFTER_BREAK | STOP) > 0)
-    terms = np.bincount(np.minimum(tokens.ids, listed) << 3 | manner, minlength=8 * (listed + 1))
+    terms = np.minimum(tokens.ids, listed) << 3 | manner
     if source.language.is_paired:
         # A pair is also a use of its first unit.
         pairs = np.flatnonzero(source.is_pair[tokens.ids])
         units = np.minimum(source.word_ids[tokens.ids[pairs]], listed)
-        terms += np.bincount(units << 3 | manner[pairs], minlength=len(terms))
+        terms = np.append(terms, units << 3 | manner[pairs])
     starts, lengths, names = _core.match_names(table, tokens, source.hashes)
     return terms, names << 1 | (flags[starts] & flags[starts + lengths - 1] & CAPITAL > 0)
 
 
-def _share(some: Integers, whole: Integers) -> Floats:
+def _share(some: NDArray[Any], whole: NDArray[Any]) -> Floats:
     """Pull a share of few uses towards a half."""
     return np.where(whole > 0, (some + 0.25) / (whole + 0.5), np.nan).astype(np.float32)
 

@@ -52,9 +52,10 @@ def _in_one_variant(texts: Strings) -> Strings:
             return b""
         return first[1] if (first := _FIRST_VARIANT.match(rule["text"])) else rule["text"]
 
-    data = texts.data.tobytes()
-    if not _CONVERSION.search(data):
+    # A search for the pattern would hold the GIL ten times as long.
+    if not ((texts.data[:-1] == ord("-")) & (texts.data[1:] == ord("{"))).any():
         return texts
+    data = texts.data.tobytes()
     rows = [_CONVERSION.sub(shown, data[start:end]) for start, end in pairwise(texts.offsets.tolist())]
     return Strings(np.frombuffer(b"".join(rows), np.uint8), offsets_of(list(map(len, rows))))
 
