@@ -32,9 +32,9 @@ Offsets find_strings(const Slots& slots, const Bytes& data, const Offsets& offse
   return array_of(std::move(ids));
 }
 
-std::size_t add_strings(Slots& slots, Bytes& data, Offsets& offsets, std::size_t size, const Bytes& key_data,
-                        const Offsets& key_offsets, Array<std::uint32_t>& ids) {
-  text::GrowingVocabulary vocabulary{writable(slots), writable(data), writable(offsets), size};
+std::size_t add_strings(Slots& slots, Bytes& data, Offsets& offsets, std::size_t size, Slots& recent,
+                        const Bytes& key_data, const Offsets& key_offsets, Array<std::uint32_t>& ids) {
+  text::GrowingVocabulary vocabulary{writable(slots), writable(data), writable(offsets), size, writable(recent)};
   const text::StringColumn keys{span_of(key_data), span_of(key_offsets)};
   const auto results = writable(ids);
   if (results.size() < keys.size()) throw py::value_error("there is no room for the ids");
@@ -69,7 +69,7 @@ void bind_text(py::module_& module) {
   module.def("find_strings", &find_strings, exact("slots"), exact("data"), exact("offsets"), exact("key_data"),
              exact("key_offsets"));
   module.def("add_strings", &add_strings, exact("slots"), exact("data"), exact("offsets"), py::arg("size"),
-             exact("key_data"), exact("key_offsets"), exact("ids"));
+             exact("recent"), exact("key_data"), exact("key_offsets"), exact("ids"));
   module.def("are_numbers", &measured<text::is_number>, py::arg("strings"));
   module.def("count_letters", &measured<text::letters_in>, py::arg("strings"));
   module.def("address_of", &address_of, py::arg("array"));

@@ -7,6 +7,11 @@ namespace {
 
 constexpr std::size_t kTextsATask = 256;
 
+struct Phrase {
+  std::uint64_t key;
+  std::size_t start;
+};
+
 void check_marks(std::size_t bytes) {
   if (!std::has_single_bit(bytes)) throw std::out_of_range("the marks have a wrong size");
 }
@@ -39,17 +44,24 @@ std::vector<Match> match_names(const Rows<std::uint32_t>& texts, std::span<const
                                const NameTable& table, Workers& workers) {
   const Runs runs{texts.size(), kTextsATask};
   const auto match = [&](std::size_t run, OwnedRows<Match>& found) {
+    std::vector<Phrase> phrases;
     for (std::size_t text = runs[run].begin; text < runs[run].end; ++text) {
-      const Range range = texts.offsets[text];
-      for (std::size_t start = range.begin; start < range.end; ++start) {
-        std::uint64_t key = extended(0, checked(hashes, texts.values[start]));
-        const std::size_t end = std::min(start + kLongestName, range.end);
-        for (std::size_t last = start + 1; last < end && table.has(key, kBeginsName); ++last) {
-          key = extended(key, checked(hashes, texts.values[last]));
-          if (const std::int64_t name = table.find_phrase(key); name >= 0) {
-            found.values.push_back({static_cast<std::int64_t>(start), name, static_cast<std::uint8_t>(last - start + 1)});
+      const auto [begin, end] = texts.offsets[text];
+      phrases.resize(end - begin);
+      for (std::size_t start = begin; start < end; ++start) phrases[start - begin] = {0, start};
+      // All of a text's phrases grow together, so that their look-ups overlap.
+      for (std::uint8_t length = 1; length <= kLongestName && !phrases.empty(); ++length) {
+        if (phrases.back().start + length > end) phrases.pop_back();
+        for (auto& [key, start] : phrases) key = extended(key, checked(hashes, texts.values[start + length - 1]));
+        std::size_t kept = 0;
+        for (const Phrase phrase : phrases) {
+          if (const std::int64_t name = length > 1 ? table.find_phrase(phrase.key) : -1; name >= 0) {
+            found.values.push_back({static_cast<std::int64_t>(phrase.start), name, length});
           }
+          phrases[kept] = phrase;
+          kept += table.has(phrase.key, kBeginsName);
         }
+        phrases.resize(kept);
       }
     }
   };

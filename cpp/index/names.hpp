@@ -64,7 +64,7 @@ struct Match {
   std::uint8_t length;
 };
 
-// Returns every name of several words in the texts, nested ones included. `hashes` has one for each term.
+// Returns every name of several words in the texts, nested ones included, in no order. `hashes` has one for each term.
 std::vector<Match> match_names(const Rows<std::uint32_t>& texts, std::span<const std::uint64_t> hashes,
                                const NameTable& table, Workers& workers);
 

@@ -25,33 +25,40 @@ class Speller {
         references_[term] = list * kTermLimit + ++sizes[list];
       }
       require(sizes[kCommon] <= scoring::kCommonTerms && sizes[kRare] < kTermLimit, "a page repeats its terms");
-      first_unused_ = {kTermLimit, 1, 1};
+      next_common_ = kCommon * kTermLimit + 1;
+      next_rare_ = kRare * kTermLimit + 1;
       const Range sections = part_.page_sections[page];
       for (std::size_t at = sections.begin; at < sections.end; ++at) section(part_.sections[at]);
       for (const std::uint32_t term : part_.page_terms[page]) references_[term] = part_.term_ids[term];
     }
   }
 
+  // Returns `put`, having given it each symbol. As a copy it can stay in registers.
   template <class Put>
-  void spell(std::span<const std::uint8_t> section, Put put) {
+  Put spell(std::span<const std::uint8_t> section, Put put) {
     const std::span<const std::uint32_t> references = references_;
-    auto first_unused = first_unused_;
+    std::uint32_t next_common = next_common_, next_rare = next_rare_;
     for_each_packed_token(section, section.size(), [&](std::uint32_t term, std::uint8_t flags) {
-      const std::uint32_t list = checked(references, term) / kTermLimit, number = references[term] % kTermLimit;
-      // A mention is not counted, so it can come before its term's turn.
-      if (number > first_unused[list]) return put(TokenCode::spell({kUnlisted, part_.term_ids[term]}, flags));
-      const std::uint32_t is_first_use = number == first_unused[list];
-      first_unused[list] += is_first_use;
-      put(TokenCode::spell({list, number & (is_first_use - 1)}, flags));
+      std::uint32_t reference = checked(references, term);
+      // A mention is not counted, so it can come before its term's turn. The first test wraps around.
+      if (reference - next_common - 1 < kRare * kTermLimit - next_common || reference > next_rare) {
+        reference = part_.term_ids[term];
+      }
+      const std::uint32_t is_next_common = reference == next_common, is_next_rare = reference == next_rare;
+      next_common += is_next_common;
+      next_rare += is_next_rare;
+      put(TokenCode::spell({reference / kTermLimit, reference % kTermLimit & (is_next_common + is_next_rare - 1)}, flags));
     });
     if (!section.empty()) put(TokenCode::Spelling{});
-    first_unused_ = first_unused;
+    next_common_ = next_common;
+    next_rare_ = next_rare;
+    return put;
   }
 
  private:
   const PartTokens& part_;
   std::vector<std::uint32_t> references_;  // list * kTermLimit + number, for each of the part's terms
-  std::array<std::uint32_t, kLists> first_unused_{};
+  std::uint32_t next_common_ = 0, next_rare_ = 0;  // the references of the first terms that are yet unused
 };
 
 }  // namespace
@@ -76,8 +83,7 @@ std::vector<std::int64_t> encode_passages(const TokenCode& code, const PartToken
   std::vector<std::int64_t> offsets{0};
   Speller speller(part);
   speller.for_each_section(pages, [&](std::span<const std::uint8_t> section) {
-    TokenCode::Writer writer(code, room.data() + offsets.back());
-    speller.spell(section, [&](TokenCode::Spelling spelling) { writer.put(spelling); });
+    const auto writer = speller.spell(section, TokenCode::Writer(code, room.data() + offsets.back()));
     offsets.push_back(writer.end() - room.data());
   });
   return offsets;

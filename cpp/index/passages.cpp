@@ -14,6 +14,19 @@ class Reader {
  public:
   Reader(const Passages& passages, std::size_t most) : passages_(passages), most_(most) {}
 
+  // Starts to fetch an article that will be read soon.
+  void expect(std::int64_t article) const {
+    const auto start_of = [](auto offsets, std::int64_t row) {
+      return static_cast<std::size_t>(row) < offsets.size() ? offsets[static_cast<std::size_t>(row)] : 0;
+    };
+    const auto fetch = [](auto values, std::int64_t start, std::size_t lines) {
+      while (lines--) scoring::prefetch(values.data(), static_cast<std::size_t>(start) * sizeof values[0] + 64 * lines);
+    };
+    fetch(passages_.bytes, start_of(passages_.section_offsets, start_of(passages_.article_sections, article)), 4);
+    fetch(passages_.common_terms, start_of(passages_.common_offsets, article), 6);
+    fetch(passages_.rare_terms, start_of(passages_.rare_offsets, article), 2);
+  }
+
   // Calls `read(bytes, most)` for the article's sections, until the tokens that it returns make up the opening.
   template <class Read>
   void for_each_section(std::int64_t signed_article, Read read) {
@@ -22,9 +35,9 @@ class Reader {
       throw std::invalid_argument("there is no such article");
     }
     if (passages_.code) {
-      terms_.assign(1, 0);
-      load_list(kCommon, slice(passages_.common_offsets, article, passages_.common_terms));
-      load_list(kRare, slice(passages_.rare_offsets, article, passages_.rare_terms));
+      last_common_ = 0;
+      last_rare_ = common_end_ = load_list(slice(passages_.common_offsets, article, passages_.common_terms), 0);
+      rare_end_ = load_list(slice(passages_.rare_offsets, article, passages_.rare_terms), common_end_);
     }
     const auto sections = slice(passages_.article_sections, article, passages_.section_offsets);
     const auto first = static_cast<std::size_t>(passages_.article_sections[article]);
@@ -38,42 +51,45 @@ class Reader {
   std::size_t for_each_token(std::span<const std::uint8_t> section, std::size_t most, Token token) {
     if (!passages_.code) return for_each_packed_token(section, most, token);
     const std::uint32_t* const terms = terms_.data();
-    auto lists = lists_;
-    // With no branch on the list. An id reads the 0 that stands before the lists.
+    const std::uint32_t common_end = common_end_, rare_end = rare_end_;
+    std::uint32_t last_common = last_common_, last_rare = last_rare_;
     const std::size_t tokens = passages_.code->decode(section, most, [&](Reference reference, std::uint8_t flags) {
-      LoadedList& list = lists[reference.list];
-      const std::uint32_t if_listed = 0u - (reference.list != kUnlisted), if_first_use = 0u - (reference.number == 0);
-      list.used -= if_first_use;
-      const std::uint32_t number = (reference.number | (list.used & if_first_use)) & if_listed;
-      require(number <= list.size, "a token is not among its article's terms");
-      token(terms[list.before + number] | (reference.number & ~if_listed), flags);
+      const auto [list, number] = reference;
+      if (list == kRare) {
+        const std::uint32_t place = number ? common_end + number : ++last_rare;
+        require(place <= rare_end, "a token is not among its article's terms");
+        return token(terms[place], flags);
+      }
+      // Nothing foretells the other cases, so they take no branch. An id reads the 0 that stands before the lists.
+      const std::uint32_t if_listed = 0u - list, if_next = (0u - (number == 0)) & if_listed;
+      last_common -= if_next;
+      const std::uint32_t place = (number & if_listed) | (last_common & if_next);
+      require(place <= common_end, "a token is not among its article's terms");
+      token(terms[place] | (number & ~if_listed), flags);
     });
-    lists_ = lists;
+    last_common_ = last_common;
+    last_rare_ = last_rare;
     return tokens;
   }
 
  private:
-  struct LoadedList {
-    std::uint32_t before = 0, size = 0, used = 0;
-  };
-
-  // A stored row repeats a term whose count is large.
+  // Puts a list after the place `end`, and returns its own last. A stored row repeats a term whose count is large.
   template <class Term>
-  void load_list(List list, std::span<const Term> row) {
-    const std::size_t first = terms_.size(), most = std::min(most_, row.size());
-    terms_.resize(first + most);
-    std::uint32_t size = 0, last = kTermLimit;
-    for (std::size_t at = 0; at < row.size() && size < most; last = row[at++]) {
-      terms_[first + size] = row[at];
-      size += row[at] != last;
+  std::uint32_t load_list(std::span<const Term> row, std::uint32_t end) {
+    const std::size_t limit = end + std::min(most_, row.size());
+    terms_.resize(std::max(terms_.size(), limit + 1));
+    std::uint32_t last = kTermLimit;
+    for (std::size_t at = 0; at < row.size() && end < limit; last = row[at++]) {
+      terms_[end + 1] = row[at];
+      end += row[at] != last;
     }
-    lists_[list] = {static_cast<std::uint32_t>(first - 1), size};
+    return end;
   }
 
   const Passages& passages_;
   std::size_t most_;
-  std::vector<std::uint32_t> terms_;
-  std::array<LoadedList, kLists> lists_;
+  std::vector<std::uint32_t> terms_;  // 0, the common list, and the rare one
+  std::uint32_t common_end_ = 0, rare_end_ = 0, last_common_ = 0, last_rare_ = 0;  // each one's last place, and last used
 };
 
 }  // namespace
@@ -111,7 +127,9 @@ OwnedRows<Entry> weigh_openings(const Passages& passages, Openings openings, con
   return in_parallel<Entry>(runs.size(), workers, [&](std::size_t run, OwnedRows<Entry>& rows) {
     Reader reader(passages, openings.most);
     Accumulator sum;
-    for (const std::int64_t article : openings.articles.subspan(runs[run].begin, runs[run].size())) {
+    for (std::size_t at = runs[run].begin; at < runs[run].end; ++at) {
+      const std::int64_t article = openings.articles[at];
+      if (at + 1 < runs[run].end) reader.expect(openings.articles[at + 1]);
       std::size_t place = 0;
       const auto add = [&](std::uint32_t term, std::uint8_t) {
         const float weight = place++ < weighing.lead ? weighing.lead_weight : 1;

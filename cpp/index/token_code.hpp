@@ -58,7 +58,7 @@ class TokenCode {
    public:
     Writer(const TokenCode& code, std::uint8_t* out) : code_(code), out_(out) {}
 
-    void put(Spelling spelling) {
+    void operator()(Spelling spelling) {
       const Word word = code_.words_[spelling.symbol];
       buffer_ |= (word.bits | std::uint64_t{spelling.low} << word.length) << held_;
       held_ += word.length + spelling.low_bits;

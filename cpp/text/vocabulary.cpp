@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <functional>
 #include <stdexcept>
 
 #include "scoring/machine.hpp"
@@ -101,18 +102,65 @@ inline std::size_t probe(std::span<const std::uint64_t> slots, const StringColum
   throw std::out_of_range("the table of strings has no empty slot");
 }
 
-// Hashes a run of keys before probing any, so that their cache misses overlap.
-template <class Visit>
-void for_each_key(std::span<const std::uint64_t> slots, const StringColumn& keys, Visit visit) {
+// Hashes a run of keys before probing any, so that their cache misses overlap. `row_at(i)` is the i-th of `count`.
+template <class RowAt, class Visit>
+void for_each_key(std::span<const std::uint64_t> slots, const StringColumn& known, const StringColumn& keys,
+                  std::size_t count, RowAt row_at, Visit visit) {
   if (!std::has_single_bit(slots.size())) throw std::out_of_range("the table of strings has a wrong size");
   std::array<Key, kLookAhead> run;
   const auto home = [&](const Key& key) { return &slots[(key.hash >> 32) & (slots.size() - 1)]; };
-  for (std::size_t first = 0; first < keys.size(); first += kLookAhead) {
-    const std::size_t count = std::min(kLookAhead, keys.size() - first);
-    for (std::size_t i = 0; i < count; ++i) scoring::prefetch(home(run[i] = key_at(keys, first + i)));
-    for (std::size_t i = 0; i < count; ++i) visit(first + i, run[i]);
+  for (std::size_t first = 0; first < count; first += kLookAhead) {
+    const std::size_t length = std::min(kLookAhead, count - first);
+    for (std::size_t i = 0; i < length; ++i) scoring::prefetch(home(run[i] = key_at(keys, row_at(first + i))));
+    for (std::size_t i = 0; i < length; ++i) {
+      scoring::prefetch(known.offsets.data(), id_in(*home(run[i])) * sizeof known.offsets[0]);
+    }
+    for (std::size_t i = 0; i < length; ++i) visit(row_at(first + i), run[i]);
   }
 }
+
+inline std::uint32_t add_key(GrowingVocabulary& vocabulary, const Key& key) {
+  std::uint64_t& slot = vocabulary.slots[probe(vocabulary.slots, {vocabulary.data, vocabulary.offsets}, key)];
+  if (slot == 0) {
+    const auto start = static_cast<std::size_t>(vocabulary.offsets[vocabulary.size]);
+    if (vocabulary.size + 1 >= vocabulary.offsets.size() || start + key.bytes.size() > vocabulary.data.size()) {
+      throw std::length_error("the table of strings is full");
+    }
+    std::ranges::copy(key.bytes, vocabulary.data.subspan(start).begin());
+    vocabulary.offsets[++vocabulary.size] = static_cast<std::int64_t>(start + key.bytes.size());
+    slot = (key.hash & kTagBits) | vocabulary.size;
+  }
+  return static_cast<std::uint32_t>(id_in(slot));
+}
+
+// An entry is a string's head, and its length + 1 above its id. A string has one place, which any other may take.
+class RecentStrings {
+ public:
+  explicit RecentStrings(std::span<std::uint64_t> words) : words_(words.data()), mask_(words.size() / kRecentWords - 1) {
+    if (!std::has_single_bit(mask_ + 1)) throw std::out_of_range("the recent strings have a wrong size");
+  }
+
+  // Sets `id`, and tells whether it is the string's. It takes no branch, so many look-ups overlap.
+  bool find(const Head& head, std::uint64_t length, std::uint32_t& id) const {
+    const std::uint64_t* entry = entry_of(head);
+    id = static_cast<std::uint32_t>(entry[2]);
+    return !((entry[0] ^ head.first) | (entry[1] ^ head.second) | (entry[2] >> 32 ^ (length + 1)));
+  }
+
+  void remember(const Key& key, std::uint32_t id) {
+    const std::array entry{key.head.first, key.head.second, std::uint64_t{key.bytes.size() + 1} << 32 | id};
+    if (key.bytes.size() <= kShortBytes) std::ranges::copy(entry, entry_of(key.head));
+  }
+
+ private:
+  std::uint64_t* entry_of(const Head& head) const {
+    const std::uint64_t hash = (head.first ^ head.first >> 29 ^ head.second) * 0x9E3779B97F4A7C15;
+    return words_ + (hash >> 44 & mask_) * kRecentWords;
+  }
+
+  std::uint64_t* words_;
+  std::size_t mask_;
+};
 
 }  // namespace
 
@@ -124,26 +172,29 @@ void hash_strings(StringColumn strings, std::span<std::uint64_t> hashes) {
 
 void find_strings(std::span<const std::uint64_t> slots, StringColumn known, StringColumn keys,
                   std::span<std::int64_t> ids) {
-  for_each_key(slots, keys, [&](std::size_t row, const Key& key) {
+  for_each_key(slots, known, keys, keys.size(), std::identity{}, [&](std::size_t row, const Key& key) {
     ids[row] = static_cast<std::int64_t>(static_cast<std::uint32_t>(slots[probe(slots, known, key)])) - 1;
   });
 }
 
 void add_strings(GrowingVocabulary& vocabulary, StringColumn keys, std::span<std::uint32_t> ids) {
   const StringColumn known{vocabulary.data, vocabulary.offsets};
-  for_each_key(vocabulary.slots, keys, [&](std::size_t row, const Key& key) {
-    std::uint64_t& slot = vocabulary.slots[probe(vocabulary.slots, known, key)];
-    if (slot == 0) {
-      const auto start = static_cast<std::size_t>(vocabulary.offsets[vocabulary.size]);
-      if (vocabulary.size + 1 >= vocabulary.offsets.size() || start + key.bytes.size() > vocabulary.data.size()) {
-        throw std::length_error("the table of strings is full");
-      }
-      std::ranges::copy(key.bytes, vocabulary.data.subspan(start).begin());
-      vocabulary.offsets[++vocabulary.size] = static_cast<std::int64_t>(start + key.bytes.size());
-      slot = (key.hash & kTagBits) | vocabulary.size;
+  if (vocabulary.recent.empty()) {
+    const auto add = [&](std::size_t row, const Key& key) { ids[row] = add_key(vocabulary, key); };
+    return for_each_key(vocabulary.slots, known, keys, keys.size(), std::identity{}, add);
+  }
+  RecentStrings recent(vocabulary.recent);
+  std::array<std::size_t, 4 * kLookAhead> missed;
+  for (std::size_t first = 0; first < keys.size(); first += missed.size()) {
+    std::size_t misses = 0;
+    for (std::size_t row = first, end = std::min(first + missed.size(), keys.size()); row < end; ++row) {
+      const Bytes bytes = checked(keys, row);
+      missed[misses] = row;
+      misses += !recent.find({bytes, keys.data}, bytes.size(), ids[row]);
     }
-    ids[row] = static_cast<std::uint32_t>(id_in(slot));
-  });
+    const auto add = [&](std::size_t row, const Key& key) { recent.remember(key, ids[row] = add_key(vocabulary, key)); };
+    for_each_key(vocabulary.slots, known, keys, misses, [&](std::size_t miss) { return missed[miss]; }, add);
+  }
 }
 
 void rehash(std::span<const std::uint64_t> from, std::span<std::uint64_t> to) {

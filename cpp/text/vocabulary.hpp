@@ -24,7 +24,12 @@ struct GrowingVocabulary {
   std::span<std::uint8_t> data;
   std::span<std::int64_t> offsets;
   std::size_t size;
+  // Remembers short strings that were met lately, kRecentWords words each, in less room than the rest. It starts as
+  // zeros, and has a power of two of entries, or none.
+  std::span<std::uint64_t> recent{};
 };
+
+inline constexpr std::size_t kRecentWords = 3;
 
 void hash_strings(StringColumn strings, std::span<std::uint64_t> hashes);
 

@@ -51,6 +51,17 @@ constexpr std::size_t skip(std::string_view text, std::size_t at, Test test) {
   return at;
 }
 
+constexpr bool is_scalar(char32_t code) { return code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF); }
+
+// Unlike `starts_with`, it calls no function, which would take longer than comparing a few bytes does.
+constexpr bool has_at(std::string_view text, std::size_t at, std::string_view few) {
+  if (at + few.size() > text.size()) return false;
+  for (const char c : few) {
+    if (text[at++] != c) return false;
+  }
+  return true;
+}
+
 // Letters past ASCII of the scripts that put spaces between words, from Latin to Georgian.
 constexpr bool is_spaced_letter(char32_t code) {
   constexpr char32_t ranges[][2] = {{0xDF, 0xF6},   {0xF8, 0x2AF},  {0x388, 0x556}, {0x561, 0x587},   {0x5D0, 0x5EA},
@@ -59,16 +70,32 @@ constexpr bool is_spaced_letter(char32_t code) {
   return std::ranges::any_of(ranges, [&](const auto& range) { return range[0] <= code && code <= range[1]; });
 }
 
+// One past ASCII, as UTF-8 spells it.
+struct Character {
+  char32_t code = 0;
+  std::size_t size = 0;  // 0 if the text starts with no such character
+};
+
+constexpr Character character_at(std::string_view text) {
+  const auto first = static_cast<std::uint8_t>(text.empty() ? 0 : text[0]);
+  const auto size = static_cast<std::size_t>(std::countl_one(first));
+  if (size < 2 || size > 4 || size > text.size()) return {};
+  char32_t code = first & (0x7Fu >> size);
+  for (std::size_t at = 1; at < size; ++at) {
+    if ((text[at] & 0xC0) != 0x80) return {};
+    code = code << 6 | (text[at] & 0x3F);
+  }
+  constexpr char32_t lowest[] = {0, 0, 0x80, 0x800, 0x10000};
+  return code >= lowest[size] && is_scalar(code) ? Character{code, size} : Character{};
+}
+
 // Where the small letters from `at` on end. Outside ASCII, capitals count too.
 constexpr std::size_t end_of_word(std::string_view text, std::size_t at) {
-  const auto byte = [&](std::size_t step) { return at + step < text.size() ? text[at + step] & 0xFFu : 0u; };
   while (true) {
     at = skip(text, at, is_lower);
-    const std::size_t size = byte(0) >> 5 == 6 ? 2 : byte(0) >> 4 == 14 ? 3 : 0;
-    char32_t code = byte(0) & 0x7Fu >> size;
-    for (std::size_t step = 1; step < size; ++step) code = code << 6 | (byte(step) & 0x3F);
-    if (!size || at + size > text.size() || !is_spaced_letter(code)) return at;
-    at += size;
+    const Character next = character_at(text.substr(at));
+    if (!is_spaced_letter(next.code)) return at;
+    at += next.size;
   }
 }
 
@@ -92,7 +119,7 @@ inline char32_t numbered_character(std::string_view reference) {
   const char* end = reference.data() + reference.size();
   std::uint32_t code = 0;
   if (std::from_chars(reference.data() + (is_hex ? 2 : 1), end, code, is_hex ? 16 : 10).ptr != end) return 0;
-  return code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF) ? 0 : code;
+  return is_scalar(code) ? code : 0;
 }
 
 inline void append_utf8(std::string& text, char32_t code) {

@@ -69,7 +69,7 @@ bool Cleaner::clean(std::string_view source) {
 }
 
 bool Cleaner::take(std::string_view markup) {
-  if (!source_.substr(at_).starts_with(markup)) return false;
+  if (!has_at(source_, at_, markup)) return false;
   at_ += markup.size();
   return true;
 }
@@ -131,7 +131,7 @@ void Cleaner::read_markup() {
 
 void Cleaner::start_line() {
   line_ = {.start = text_.size()};
-  line_.may_be_heading = source_.substr(at_).starts_with(frames_.empty() ? "=" : "==");
+  line_.may_be_heading = has_at(source_, at_, frames_.empty() ? "=" : "==");
   at_ = skip(source_, at_, is_indent);
   if (take("----")) at_ = skip(source_, at_, [](char c) { return c == '-'; });
   if (take("{|")) {

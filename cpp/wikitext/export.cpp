@@ -29,21 +29,6 @@ int ordinary_bytes(const char* text) {
   return std::countr_zero(bytes_below(word, ' ') | (word & 0x80 * kEachByte) | ampersands | brackets) / 8;
 }
 
-// The length of the character past ASCII that starts the text, which must be sound UTF-8 and allowed in XML.
-std::size_t length_of_character(std::string_view text) {
-  const auto first = static_cast<std::uint8_t>(text[0]);
-  const auto length = static_cast<std::size_t>(std::countl_one(first));
-  expect(length >= 2 && length <= 4 && length <= text.size());
-  char32_t code = first & (0x7Fu >> length);
-  for (std::size_t at = 1; at < length; ++at) {
-    expect((text[at] & 0xC0) == 0x80);
-    code = code << 6 | (text[at] & 0x3F);
-  }
-  constexpr std::array<char32_t, 5> lowest{0, 0, 0x80, 0x800, 0x10000};
-  expect(code >= lowest[length] && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF) && (code | 1) != 0xFFFF);
-  return length;
-}
-
 // Returns the characters that XML's text stands for, in `room`, up to the first "<". Moves `xml` there.
 std::string_view decode(std::string_view& xml, char* room) {
   const char *in = xml.data(), *end = in + xml.size();
@@ -51,7 +36,7 @@ std::string_view decode(std::string_view& xml, char* room) {
   while (in < end && *in != '<') {
     const std::string_view rest(in, static_cast<std::size_t>(end - in));
     if (*in == '&') {
-      const auto found = std::ranges::find_if(kReferences, [&](auto& known) { return rest.starts_with(known.first); });
+      const auto found = std::ranges::find_if(kReferences, [&](auto& known) { return has_at(rest, 0, known.first); });
       expect(found != kReferences.end());
       *out++ = found->second;
       in += found->first.size();
@@ -59,7 +44,9 @@ std::string_view decode(std::string_view& xml, char* room) {
       expect(*in != '>' && (*in >= ' ' || *in == '\n' || *in == '\t'));
       *out++ = *in++;
     } else {
-      for (std::size_t left = length_of_character(rest); left; --left) *out++ = *in++;
+      const auto [code, size] = character_at(rest);
+      expect(size > 0 && (code | 1) != 0xFFFF);
+      for (std::size_t left = size; left; --left) *out++ = *in++;
     }
     for (int ordinary = 8; ordinary == 8 && end - in >= 8 && is_ascii(*in); in += ordinary, out += ordinary) {
       ordinary = ordinary_bytes(in);
@@ -174,7 +161,7 @@ class Reader {
   }
 
   bool take(std::string_view start) {
-    const bool is_there = xml_.starts_with(start);
+    const bool is_there = has_at(xml_, 0, start);
     if (is_there) xml_.remove_prefix(start.size());
     return is_there;
   }

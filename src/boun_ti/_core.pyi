@@ -31,6 +31,7 @@ def add_strings(
     data: NDArray[np.uint8],
     offsets: NDArray[np.int64],
     size: int,
+    recent: NDArray[np.uint64],
     key_data: NDArray[np.uint8],
     key_offsets: NDArray[np.int64],
     ids: NDArray[np.uint32],

@@ -22,6 +22,18 @@ def test_a_vocabulary_numbers_strings_as_a_dict_does(first, second, asked):
     assert reopened.find(Strings.of(asked)).tolist() == [numbers.get(word, -1) for word in asked]
 
 
+def test_a_long_text_is_numbered_alike_where_strings_differ_only_in_length_or_late():
+    random = np.random.default_rng(0)
+    forms = [
+        start + "\0" * zeros + end for start in ("", "a" * 7, "a" * 15) for zeros in range(12) for end in ("", "b")
+    ]
+    words = [forms[number] if number < len(forms) else str(number) for number in random.zipf(1.2, 200_000).tolist()]
+    words += forms
+    vocabulary, numbers = Vocabulary(), {}
+    for some in words, words[::-1], forms:
+        assert vocabulary.add(Strings.of(some)).tolist() == [numbers.setdefault(word, len(numbers)) for word in some]
+
+
 @given(WORDS.filter(bool), st.data())
 def test_taking_strings_matches_indexing(words, data):
     rows = data.draw(st.lists(st.integers(0, len(words) - 1)))

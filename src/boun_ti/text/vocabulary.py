@@ -15,6 +15,8 @@ Scalar = TypeVar("Scalar", bound=np.generic)
 
 # Room is made for every key of a step to be new, so a step bounds the slack.
 KEYS_A_STEP = 1 << 14
+# Strings that were met lately, for a long text. They fit the second-level cache. See cpp/text/vocabulary.hpp.
+RECENT_SHAPE = 1 << 15, 3
 
 
 class Vocabulary:
@@ -30,6 +32,7 @@ class Vocabulary:
         self._offsets = np.zeros(1, np.int64) if offsets is None else offsets
         self._slots = np.zeros(1, np.uint64) if slots is None else slots
         self._size = len(self._offsets) - 1
+        self._recent = np.zeros((0, 0), np.uint64)
 
     def __len__(self) -> int:
         return self._size
@@ -57,12 +60,13 @@ class Vocabulary:
     def add(self, keys: Strings) -> NDArray[np.uint32]:
         """Return each key's id, numbering the new ones."""
         ids = np.empty(len(keys), np.uint32)
+        if len(keys) > KEYS_A_STEP and not len(self._recent):
+            self._recent = np.zeros(RECENT_SHAPE, np.uint64)
         for first in range(0, len(keys), KEYS_A_STEP):
             offsets = keys.offsets[first : first + KEYS_A_STEP + 1]
             self._make_room(len(offsets) - 1, int(offsets[-1] - offsets[0]))
-            self._size = _core.add_strings(
-                self._slots, self._data, self._offsets, self._size, keys.data, offsets, ids[first : first + KEYS_A_STEP]
-            )
+            table = self._slots, self._data, self._offsets, self._size, self._recent
+            self._size = _core.add_strings(*table, keys.data, offsets, ids[first : first + KEYS_A_STEP])
         return ids
 
     def _make_room(self, keys: int, size: int) -> None:

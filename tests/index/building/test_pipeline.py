@@ -15,6 +15,7 @@ from boun_ti.errors import InputError, StoreError
 from boun_ti.index.build import pipeline
 from boun_ti.index.build.pipeline import BuildOptions, build, build_from_shards
 from boun_ti.index.fulltext import partition_writer
+from boun_ti.index.names import writing
 from boun_ti.index.reader import open_stored
 from boun_ti.index.storage.folder import claimed
 from boun_ti.text.strings import Strings
@@ -223,7 +224,7 @@ def test_a_killed_or_interrupted_build_goes_on(old, tmp_path, blow):
         (partition_writer, "_index_articles", 0, 0),
         (partition_writer, "_index_articles", 450, 0),
         (pipeline, "write_all_bounds", 100, 0),
-        (pipeline, "write_names", 100, 0),
+        (writing, "write_names", 100, 0),
         (pipeline, "publish", 1000, 0),
     ],
 )

@@ -20,10 +20,12 @@ def index(sources: tuple[Path, ...], out: Path | None, **options: Any) -> None:
     SOURCES are files or folders: MediaWiki XML, CirrusSearch JSON, or JSON Lines or Parquet with title and text,
     packed or not. If a build is stopped, the same command goes on from the work that was finished.
     """
+    from boun_ti.index.build.allocator import keep_freed_memory
     from boun_ti.index.build.pipeline import build
     from boun_ti.index.reader import open_stored
     from boun_ti.progress import log
 
+    keep_freed_memory()
     stored = open_stored(build(sources, out, BuildOptions(**options)))
     if stored.manifest.counts["links"]:
         from boun_ti.linking.self_measure import measure_links

@@ -60,7 +60,6 @@ def merge(job: Merge, cluster: Workers) -> tuple[dict[str, int], Iterator[int]]:
         from boun_ti.index.vectors.synonyms import Synonyms
 
         synonyms = Synonyms(job.wordnet, parts, terms, job.language)
-    terms.save(job.folder)
     frequencies = terms.document_frequencies
     counts = {
         "articles": catalogue.articles,
@@ -68,11 +67,12 @@ def merge(job: Merge, cluster: Workers) -> tuple[dict[str, int], Iterator[int]]:
         "stop_words": terms.stop_words,
         "postings": postings,
     }
-    del terms
 
     partitions = start_fulltext(job.folder, job.scratch, parts, frequencies, cluster)
+    terms.save_frequencies(job.folder)
 
     def add_links() -> None:
+        terms.move_vocabulary(job.folder)  # first, since these two take the most memory
         counts["redirects"] = catalogue.save(job.folder)
         lexicon = LexiconWriter(job.folder, job.scratch)
         resolving = partial(resolve, catalogue, longest_name(job.language))

@@ -13,14 +13,12 @@ from pathlib import Path
 from boun_ti.errors import InputError, StoreError
 from boun_ti.files import PathLike
 from boun_ti.index.build.draft import Draft
-from boun_ti.index.build.habits import with_habits
 from boun_ti.index.build.merge import Merge, NothingToIndex, merge
 from boun_ti.index.build.shard_jobs import ShardLike, ShardStore, bundled, source_name
 from boun_ti.index.fulltext.documents import FULLTEXT, FULLTEXT_CHECKSUMS
 from boun_ti.index.lexicon.terms import TermGatherer
 from boun_ti.index.names.source import Source
 from boun_ti.index.names.table import NAMES
-from boun_ti.index.names.writing import write_names
 from boun_ti.index.options import BuildOptions
 from boun_ti.index.storage.checksums import check_sizes, file_names
 from boun_ti.index.storage.folder import MERGED, claimed, index_folder, is_index_file, new_build_name, publish
@@ -62,7 +60,12 @@ def _plan(paths: list[PathLike], options: BuildOptions, unfinished: Path, store:
     # After a kept merge, there may be nothing to read.
     start = store.start if store.workers.size > 1 and not (unfinished / MERGED).exists() else None
     plan = partial(
-        plan_shards, language=options.language, scratch=unfinished / "pieces", skip=is_index_file, repacked=start
+        plan_shards,
+        language=options.language,
+        scratch=unfinished / "pieces",
+        skip=is_index_file,
+        repacked=start,
+        threads=options.threads,
     )
     if not options.wiki:
         return plan(paths)
@@ -83,7 +86,7 @@ def _build(plan: Callable[[Path, ShardStore], Plan], out: PathLike | None, optio
         shutil.rmtree(scratch, ignore_errors=True)
         try:
             scratch.mkdir()
-            with Workers(options.threads, options.scheduler) as workers:
+            with Workers(options.threads or _shard_threads(), options.scheduler) as workers:
                 store = ShardStore(kept, scratch, workers)
                 manifest = _write(*plan(unfinished, store), store, draft, options)
             publish(folder, draft.folder, manifest)
@@ -106,6 +109,11 @@ def _build(plan: Callable[[Path, ShardStore], Plan], out: PathLike | None, optio
     return folder
 
 
+def _shard_threads() -> int:
+    """One more than the cores, since at most times some thread waits for the GIL or for its next block."""
+    return cores + 1 if (cores := thread_count()) > 1 else 1
+
+
 def _write(site: Site, shards: Sequence[ShardLike], store: ShardStore, draft: Draft, options: BuildOptions) -> Manifest:
     shards, threads = bundled(shards), thread_count(options.threads)
     key = hash_of([VERSION, [store.key_of(site, shard) for shard in shards], options.wordnet])
@@ -114,6 +122,10 @@ def _write(site: Site, shards: Sequence[ShardLike], store: ShardStore, draft: Dr
         log.info("Went on from an unfinished build, which had read and merged every shard.")
     else:
         counts, partitions = _merge(site, shards, store, draft.folder, options)
+    # They load polars, which by now keeps no core waiting.
+    from boun_ti.index.build.habits import with_habits
+    from boun_ti.index.names.writing import write_names
+
     arrays = file_names(draft.folder)
     site = replace(site, language=with_habits(Source(draft.folder, site, counts)))
 

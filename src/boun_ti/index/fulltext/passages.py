@@ -77,9 +77,9 @@ class Passages:
     def sections(self, articles: Rows) -> Sections:
         path = array_path(self._folder, "article_sections.offsets")
         rows, offsets = checked_positions(path, self._stored.article_sections, articles, len(self._stored.sections))
-        headings = rows if self._heading_ids is None else self._heading_ids[rows]
-        headings = checked_ids(array_path(self._folder, "section_headings"), headings, len(self._headings))
-        return Sections(offsets, self._headings.take(headings), self._read(articles, WHOLE)[0])
+        ids: Rows = rows if self._heading_ids is None else self._heading_ids[rows]
+        ids = checked_ids(array_path(self._folder, "section_headings"), ids, len(self._headings))
+        return Sections(offsets, self._headings.take(ids), self._read(articles, WHOLE)[0])
 
     def tokens(self, articles: Rows) -> Tokens:
         """Return a row for each article."""

@@ -1,17 +1,18 @@
 """The second step of the merge: one vocabulary, numbered from the commonest term down."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from boun_ti.caching import cached
 from boun_ti.columns.ragged import Offsets
 from boun_ti.index.build.parts import Part, PlacedPart
 from boun_ti.index.storage.arrays import save_array
 from boun_ti.index.storage.columns import StoredVocabulary, checked_ids, save_vocabulary
+from boun_ti.index.storage.sorting import pairs_of
 from boun_ti.jobs import Workers
 from boun_ti.text.languages import Language
 from boun_ti.text.strings import Strings
@@ -29,14 +30,24 @@ def inverse_document_frequency(frequencies: NDArray[np.integer[Any]], documents:
     return np.log(max(documents, 2) / np.maximum(frequencies, 1))
 
 
-@dataclass(eq=False)
 class Terms:
     """Stop words come first, then terms by falling frequency, then those that no article's text holds."""
 
-    vocabulary: Vocabulary
-    document_frequencies: NDArray[np.uint32]
-    stop_words: int
-    articles: int
+    def __init__(self, strings: Strings, frequencies: NDArray[np.uint32], stop_words: int, articles: int) -> None:
+        # With the places in the keys, NumPy's fastest sort is a stable one.
+        keys = pairs_of(~frequencies[stop_words:], np.arange(stop_words, len(frequencies)))
+        self.former_ids = np.concatenate([np.arange(stop_words, dtype=np.uint32), np.sort(keys).astype(np.uint32)])
+        self.document_frequencies, self.stop_words, self.articles = frequencies[self.former_ids], stop_words, articles
+        self._strings = strings
+
+    @cached
+    def vocabulary(self) -> Vocabulary:
+        """Most of the merge needs only the ids, and so does not wait for this."""
+        vocabulary = Vocabulary()
+        for first in range(0, len(self.former_ids), TERMS_A_STEP):
+            vocabulary.add(self._strings.take(self.former_ids[first : first + TERMS_A_STEP]))
+        del self._strings, self.former_ids
+        return vocabulary
 
     @property
     def idf(self) -> NDArray[np.float32]:
@@ -47,8 +58,12 @@ class Terms:
         added = len(self.vocabulary) - len(self.document_frequencies)
         self.document_frequencies = np.pad(self.document_frequencies, (0, added))
 
-    def save(self, folder: Path) -> None:
+    def move_vocabulary(self, folder: Path) -> None:
+        """Write it, and free its memory."""
         save_vocabulary(folder, "terms", self.vocabulary)
+        del self.vocabulary
+
+    def save_frequencies(self, folder: Path) -> None:
         save_array(folder, "document_frequencies", self.document_frequencies)
         save_array(folder, "idf", self.idf)
 
@@ -80,16 +95,11 @@ class TermGatherer:
             if placed.postings < part.count_offsets[-1]:  # it held an earlier copy of an article
                 kept, ids = placed.of_articles(part.count_terms, part.count_offsets)[0], placed.term_ids()
                 frequencies[ids] -= part.document_frequencies - np.bincount(kept, minlength=len(ids)).astype(np.uint32)
-        by_frequency = np.argsort(~frequencies[self._stop_words :], kind="stable") + self._stop_words
-        order = np.concatenate([np.arange(self._stop_words), by_frequency])
-        del by_frequency
-        vocabulary, new_ids = Vocabulary(), np.empty(len(order), np.uint32)
-        new_ids[order] = np.arange(len(order), dtype=np.uint32)
-        renumbered = workers.map(lambda one: one.save_term_ids(new_ids.take(one.term_ids())), parts, len(parts))
-        for first in range(0, len(order), TERMS_A_STEP):
-            vocabulary.add(strings.take(order[first : first + TERMS_A_STEP]))
-        list(renumbered)
-        return Terms(vocabulary, frequencies[order], self._stop_words, sum(len(placed.articles) for placed in parts))
+        terms = Terms(strings, frequencies, self._stop_words, sum(len(placed.articles) for placed in parts))
+        new_ids = np.empty(len(frequencies), np.uint32)
+        new_ids[terms.former_ids] = np.arange(len(new_ids), dtype=np.uint32)
+        list(workers.map(lambda one: one.save_term_ids(new_ids.take(one.term_ids())), parts, len(parts)))
+        return terms
 
 
 class StoredTerms:

@@ -85,7 +85,7 @@ def _uses_in(source: Source, table: NameKeys, listed: int, articles: Integers) -
     flags[tokens.offsets[:-1][np.diff(tokens.offsets) > 0]] |= AFTER_BREAK
     # AFTER_BREAK and CAPITAL are the bits 16 and 8.
     manner = flags >> 2 & 6 | (np.roll(flags, -1) & (AFTER_BREAK | STOP) > 0)
-    terms = np.minimum(tokens.ids, listed) << 3 | manner
+    terms: NDArray[Any] = np.minimum(tokens.ids, listed) << 3 | manner
     if source.language.is_paired:
         # A pair is also a use of its first unit.
         pairs = np.flatnonzero(source.is_pair[tokens.ids])

@@ -53,6 +53,7 @@ Run = NDArray[Any]
 def write_names(source: Source, folder: Path, scratch: Path, threads: int | None) -> None:
     """Write the arrays that `Names` reads into `folder`."""
     with TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as spill, Workers(threads) as workers:
+        forms = workers.map(find_inflections, [source])
         articles = np.full((source.articles, len(ARTICLE_FACTS)), np.nan, np.float16)
         marks = np.zeros(1 << (MARK_BYTES_A_NAME * (len(source.lexicon) + source.articles)).bit_length(), np.uint8)
         runs = []
@@ -70,9 +71,9 @@ def write_names(source: Source, folder: Path, scratch: Path, threads: int | None
         _add_standing(source, table, uses, terms, articles, workers)
         merge = partial(_merge, fame=_column(articles, "fame"), spares_best_lead=source.language.code != "en")
         _write_senses(folder, workers.map(merge, ranges), uses)
+        save_array(folder, f"{NAMES}.forms", next(forms))
     for name, array in ("marks", marks), ("articles", articles), ("terms", _table(terms, TERM_FACTS)):
         save_array(folder, f"{NAMES}.{name}", array)
-    save_array(folder, f"{NAMES}.forms", find_inflections(source))
 
 
 def _gather(source: Source, facts: NDArray[np.float16], workers: Workers) -> Iterator[tuple[Run, Keys, Keys]]:

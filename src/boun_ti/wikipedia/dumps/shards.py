@@ -11,6 +11,7 @@ import numpy as np
 
 from boun_ti.errors import InputError
 from boun_ti.files import PathLike
+from boun_ti.jobs import Workers
 from boun_ti.progress import log, progress
 from boun_ti.wikipedia.dumps.guessing import likely_language
 from boun_ti.wikipedia.dumps.identifying import site_of
@@ -103,6 +104,7 @@ def plan_shards(
     scratch: Path | None = None,
     skip: Callable[[Path], bool] | None = None,
     repacked: Callable[[Site, Shard], object] | None = None,
+    threads: int | None = 1,
 ) -> tuple[Site, list[Shard]]:
     """Return the wiki that files and folders hold, and their shards in order. Each file is cut by its size alone.
 
@@ -110,9 +112,10 @@ def plan_shards(
     `skip` tells which files of a folder to pass over. `repacked` hears of each repacked shard once it can be read.
     """
     sources = find_sources(paths, skip)
-    site, guests = _site(sources, language)
-    for source in sources:
-        _check_end(source)
+    with Workers(threads) as workers:
+        checks = workers.map(_check_end, sources)
+        site, guests = _site(sources, language)
+        list(checks)
     shards = []
     for source in _repacked(sources, scratch) if scratch else sources:
         shards += [replace(shard, is_guest=shard.path in guests) for shard in cut(source)]

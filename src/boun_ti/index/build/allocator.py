@@ -1,0 +1,14 @@
+"""A setting of the whole process, which only the command may make."""
+
+import ctypes
+import platform
+
+# From glibc's malloc.h.
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
+
+
+def keep_freed_memory() -> None:
+    """Have glibc reuse each batch's arrays for the next. To map them anew costs a tenth of a build."""
+    if platform.libc_ver()[0] == "glibc":
+        for setting, value in (M_TRIM_THRESHOLD, 256 << 20), (M_MMAP_THRESHOLD, 32 << 20), (M_ARENA_MAX, 1):
+            ctypes.CDLL(None).mallopt(setting, value)
