@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from pathlib import Path
 from string import ascii_lowercase
@@ -18,6 +19,30 @@ from boun_ti.text.strings import Strings
 from boun_ti.wikipedia.pages import PageKind, Pages
 
 SYLLABLES = ["".join(letters).encode() for letters in product(ascii_lowercase, repeat=3)]
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """Dumps that are made under `work` on first use, and kept."""
+
+    data: Path  # holds dumps/ and sample/
+    work: Path
+    shrink: int = 1
+
+    def repeated(self, language: str, megabytes: int) -> Path:
+        dump = self.work / f"{language}-{megabytes // self.shrink}.xml.bz2"
+        if not dump.exists():
+            excerpts = sorted(self.data.glob(f"dumps/{language}-*"))
+            write_repeated_dump(excerpts, dump.with_suffix(".part"), megabytes // self.shrink)
+            dump.with_suffix(".part").rename(dump)
+        return dump
+
+    @cached_property
+    def sample(self) -> Path:
+        """The sample's files as one, which is what the peers and a download take."""
+        dump = self.work / "sample.xml.bz2"
+        dump.write_bytes(b"".join(part.read_bytes() for part in sorted(self.data.glob("sample/*.xml.bz2"))))
+        return dump
 
 
 def write_repeated_dump(dumps: list[Path], path: Path, megabytes: int) -> int:

@@ -12,9 +12,11 @@ import pytest
 
 from boun_ti import build_index, open_index
 from boun_ti.errors import DownloadError, InputError
+from boun_ti.wikipedia.apis import SECONDS_A_CALL, Wikimedia, check_may_ask
 from boun_ti.wikipedia.client import Client, Patience
+from boun_ti.wikipedia.history.online import fetch_change
 from boun_ti.wikipedia.history.revisions import Change
-from boun_ti.wikipedia.online import SECONDS_A_CALL, Wikimedia, check_may_ask
+from boun_ti.wikipedia.pageviews.online import fetch_views
 from boun_ti.wikipedia.pageviews.recordings import DAY
 from boun_ti.wikipedia.site import Site
 from tests.hashtags.harbour import START, STORM, annotate, posts
@@ -105,14 +107,14 @@ def waits(monkeypatch):
 
 def test_days_left_out_are_zeros_but_a_404_is_unknown(server, connect):
     server.views["AC/DC_?"] = {31: 9}
-    recording = connect().views("AC/DC ?", SPAN)
+    recording = fetch_views(connect(), "AC/DC ?", SPAN)
     assert recording.starts.tolist() == [moment(30), moment(31), moment(32)]
     assert recording.counts.rows() == [("AC/DC ?", moment(31), 9)]
-    assert connect().views("Otter", SPAN) is None
+    assert fetch_views(connect(), "Otter", SPAN) is None
 
 
 def test_nothing_is_asked_about_days_before_the_api_began(server, connect):
-    assert connect().views("Otter", (moment(-900), moment(-890))) is None
+    assert fetch_views(connect(), "Otter", (moment(-900), moment(-890))) is None
     assert not server.calls
 
 
@@ -120,31 +122,31 @@ def test_past_replies_are_kept_but_not_recent_or_damaged_ones(server, connect, t
     now = int(datetime.now(UTC).timestamp()) * 1_000_000
     server.views["Otter"] = {31: 9}
     for span, calls in ((SPAN, 1), (SPAN, 1), ((now - DAY, now), 2), ((now - DAY, now), 3)):
-        connect().views("Otter", span)
+        fetch_views(connect(), "Otter", span)
         assert len(server.calls) == calls
     next((tmp_path / "cache").iterdir()).write_text("{")
-    assert connect().views("Otter", SPAN).counts["views"].sum() == 9
+    assert fetch_views(connect(), "Otter", SPAN).counts["views"].sum() == 9
 
 
 def test_paging_follows_the_edits_and_stops_soon_after_the_period(server, connect):
     within = [(30 + step / 10, f"good {step}") for step in range(10)]
     later = [(35 + day, f"later {day}") for day in range(200)]
     server.history = [(1, "first"), (29, "spam"), (30, "first"), *within, (32.9, "spam"), (34, "good 9"), *later]
-    assert connect().change("South Pier", SPAN) == Change("first", "good 9")
+    assert fetch_change(connect(), "South Pier", SPAN) == Change("first", "good 9")
     assert 4 < len(server.calls) < 12
 
 
 def test_a_new_a_missing_and_an_idle_page(server, connect):
     server.history = [(31, "made")]
-    assert connect().change("South Pier", SPAN) == Change("", "made")
-    assert connect().change("North Pier", SPAN) is None
-    assert connect().change("South Pier", (moment(50), moment(55))) is None
+    assert fetch_change(connect(), "South Pier", SPAN) == Change("", "made")
+    assert fetch_change(connect(), "North Pier", SPAN) is None
+    assert fetch_change(connect(), "South Pier", (moment(50), moment(55))) is None
 
 
 def test_it_waits_as_told_on_429_and_on_maxlag(server, connect, waits):
     server.scripted = [(429, {"Retry-After": "7"}, {}), (200, {"Retry-After": "5"}, {"error": {"code": "maxlag"}})]
     server.history = [(31, "made")]
-    assert connect().change("South Pier", SPAN) == Change("", "made")
+    assert fetch_change(connect(), "South Pier", SPAN) == Change("", "made")
     assert [wait for wait in waits if wait] == [7, 5]
     assert all("maxlag=5" in call for call in server.calls)
 
@@ -152,7 +154,7 @@ def test_it_waits_as_told_on_429_and_on_maxlag(server, connect, waits):
 def test_calls_are_paced(connect, waits):
     wikimedia = connect(20 * SECONDS_A_CALL)
     for title in "AB":
-        wikimedia.views(title, SPAN)
+        fetch_views(wikimedia, title, SPAN)
     assert waits == [0, pytest.approx(6, abs=2)]
 
 
@@ -183,7 +185,7 @@ def test_a_users_own_titles_are_not_sent(town, monkeypatch):
 def test_a_wrong_reply_is_an_error_and_is_not_kept(server, connect, tmp_path, reply):
     server.scripted = [(200, {}, reply)]
     with pytest.raises(DownloadError, match=r"api\.php"):
-        connect().change("South Pier", SPAN)
+        fetch_change(connect(), "South Pier", SPAN)
     assert not (tmp_path / "cache").exists()
 
 

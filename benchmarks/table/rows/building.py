@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from benchmarks.building.__main__ import Inputs, against_peers, disk_use, on_two_cores, while_downloading
+from benchmarks.building.inputs import Inputs
+from benchmarks.building.measures import against_peers, disk_use, on_two_cores, while_downloading
 from benchmarks.table.bench import Bench
 from benchmarks.table.ratio import Ratio
 

@@ -208,7 +208,7 @@ class Index:
 
         asked = HashtagOptions(tag=tag, **options)
         if asked.online and not asked.mirror:
-            from boun_ti.wikipedia.online import check_may_ask
+            from boun_ti.wikipedia.apis import check_may_ask
 
             check_may_ask(self.stored.site)
         corpus = read_corpus(posts, asked, self.stored.language, asked.threads)

@@ -136,8 +136,10 @@ def _fetch(
     index: StoredIndex, wanted: list[_Wanted], options: HashtagOptions, changes: dict[tuple[str, Span], Change]
 ) -> list[list[Recording]]:
     """Ask online for the kinds of signal that no file was given for. Edits are added to `changes`."""
+    from boun_ti.wikipedia.apis import SECONDS_A_CALL, Wikimedia
     from boun_ti.wikipedia.client import Client
-    from boun_ti.wikipedia.online import SECONDS_A_CALL, Wikimedia
+    from boun_ti.wikipedia.history.online import fetch_change
+    from boun_ti.wikipedia.pageviews.online import fetch_views
 
     cache = Path(options.cache).expanduser() if options.cache else cache_folder("replies")
     fetched: list[list[Recording]] = []
@@ -149,8 +151,8 @@ def _fetch(
             spans_days = (end - 1) // DAY - start // DAY + 1 >= FEWEST_BINS  # or daily views could give no T
             for titles in one.titles.values():
                 if spans_days and not options.pageviews:
-                    fetched[-1] += filter(None, (wikimedia.views(title, one.surroundings) for title in titles))
-                if not options.edits and (change := wikimedia.change(titles[0], one.period)):
+                    fetched[-1] += filter(None, (fetch_views(wikimedia, title, one.surroundings) for title in titles))
+                if not options.edits and (change := fetch_change(wikimedia, titles[0], one.period)):
                     changes[titles[0], one.period] = change
                 bar.update()
     return fetched
