@@ -25,7 +25,7 @@ from boun_ti.linking.linker import Linker
 from boun_ti.linking.links import Links, Period
 from boun_ti.linking.model.forests import Model, fitted_model, load_model, save_model
 from boun_ti.topics.options import TopicOptions
-from boun_ti.topics.rank import rank_sets
+from boun_ti.topics.rank import rank_sets, ranked_frame
 from boun_ti.topics.timeline import RankedTimeline
 
 # The least and the most that each figure should be, on the whole wiki.
@@ -52,7 +52,9 @@ def linked(index: StoredIndex, corpus: Corpus, model: Model, posts: Posts | None
 def ranked_alone(
     index: StoredIndex, corpus: Corpus, model: Model, posts: Posts, method: str = "default"
 ) -> pl.DataFrame:
-    return rank_sets(index, corpus, [posts], TopicOptions(method=method), lambda: linked(index, corpus, model, posts))
+    return ranked_frame(
+        rank_sets(index, corpus, [posts], TopicOptions(method=method), lambda: linked(index, corpus, model, posts))
+    )
 
 
 def score_events(

@@ -1,6 +1,7 @@
 #include <pybind11/native_enum.h>
 
 #include "bindings/linking.hpp"
+#include "linking/titles.hpp"
 
 namespace boun_ti::bindings {
 namespace {
@@ -59,6 +60,13 @@ py::tuple merged(const py::sequence& parts) {
   return candidate_columns(all);
 }
 
+py::tuple titles(py::handle index, py::handle tokens, const Array<std::int64_t>& ids) {
+  const Wiki wiki = wiki_of(index);
+  const auto rows = rows_of<std::uint32_t>(tokens, "ids");
+  const auto flags = span_of<std::uint8_t>(tokens, "flags");
+  return columns_of(without_gil(1, [&](Workers&) { return weigh_titles(wiki, rows, flags, span_of(ids)); }));
+}
+
 py::tuple everyday_uses(py::handle counts, const Array<std::uint64_t>& keys) {
   const Everyday everyday = everyday_of(counts).value();
   std::vector<Everyday::Use> uses(span_of(keys).size());
@@ -92,6 +100,7 @@ void bind_candidates(py::module_& module) {
   module.attr("YEARS_AHEAD") = kYearsAhead;
   module.attr("EVERYDAY_SCALES") = py::make_tuple(Everyday::kRaritySteps, Everyday::kCapitalsSteps, Everyday::kUnknown);
   module.def("links_per_use", py::vectorize(links_per_use), py::arg("links"), py::arg("uses"), py::arg("tokens"));
+  module.def("weigh_titles", &titles, py::arg("index"), py::arg("titles"), exact("ids"));
   module.def("everyday_uses", &everyday_uses, py::arg("everyday"), exact("keys"));
 
   py::class_<Pool>(module, "Pool")

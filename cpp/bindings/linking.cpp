@@ -2,8 +2,8 @@
 
 #include <pybind11/native_enum.h>
 
-#include "linking/mentions/choosing.hpp"
 #include "linking/mentions/splitting.hpp"
+#include "linking/mentions/words.hpp"
 
 namespace boun_ti::bindings {
 namespace {
@@ -62,13 +62,13 @@ py::tuple mentions(py::handle reading, py::handle table, std::size_t most_witnes
                     {span_of<std::uint32_t>(reading, "spellings"), span_of<std::int64_t>(reading, "spelling_offsets")},
                     span_of<std::uint8_t>(words, "traits")};
   const Reading read{posts,
-                  span_of<std::int64_t>(reading, "voices"),
-                  span_of<std::uint64_t>(words, "hashes"),
-                  span_of<std::uint64_t>(words, "head_hashes"),
-                  span_of<std::uint32_t>(reading, "terms"),
-                  span_of<float>(reading, "bonds"),
-                  words.attr("are_heads_stems").cast<bool>(),
-                  most_witnesses};
+                     span_of<std::int64_t>(reading, "voices"),
+                     span_of<std::uint64_t>(words, "hashes"),
+                     span_of<std::uint64_t>(words, "head_hashes"),
+                     span_of<std::uint32_t>(reading, "terms"),
+                     span_of<float>(reading, "bonds"),
+                     words.attr("are_heads_stems").cast<bool>(),
+                     most_witnesses};
   const index::NameTable names = table_of(table);
   Mentions found = without_gil(threads, [&](Workers& workers) { return find_mentions(read, names, workers); });
   return py::make_tuple(pair_of(std::move(found.mentions)), pair_of(std::move(found.terms)),
@@ -76,14 +76,26 @@ py::tuple mentions(py::handle reading, py::handle table, std::size_t most_witnes
                         pair_of(std::move(found.words)), pair_of(std::move(found.witnesses)));
 }
 
-py::tuple choose(const Array<Mention>& all, const Integers& offsets, const Integers& targets,
-                 const Array<float>& confidences, std::size_t threads) {
-  const Rows<Mention> posts(span_of(all), span_of(offsets));
-  auto rows = without_gil(threads, [&](Workers& workers) {
-    return choose_mentions(posts, span_of(targets), span_of(confidences), workers);
-  });
-  return py::make_tuple(column_of(rows.values, &Chosen::mention), column_of(rows.values, &Chosen::is_best),
-                        array_of(std::move(rows.offsets)));
+py::tuple variants(py::handle posts, const Integers& skipped) {
+  const auto tokens = rows_of<std::uint32_t>(posts, "ids");
+  const auto flags = span_of<std::uint8_t>(posts, "flags");
+  Typed typed = without_gil(1, [&](Workers&) { return number_variants(tokens, flags, span_of(skipped)); });
+  return py::make_tuple(pair_of(std::move(typed.tokens)), array_of(std::move(typed.flags)),
+                        column_of(typed.variants, &Variant::term), column_of(typed.variants, &Variant::way),
+                        column_of(typed.variants, &Variant::uses));
+}
+
+py::tuple describe(py::handle index, py::handle strings, const Integers& ids,
+                   const Array<std::uint8_t>& function_traits, std::size_t wholes) {
+  const auto facts =
+      describe_words(wiki_of(index), {strings_of(strings), span_of(ids), span_of(function_traits), wholes});
+  return py::make_tuple(column_of(facts, &WordFacts::term), column_of(facts, &WordFacts::traits));
+}
+
+py::tuple spell(py::handle found, const Integers& names) {
+  return pair_of(spell_names(strings_of(found.attr("words").attr("strings")),
+                             rows_of<std::uint32_t>(found, "name_words", "name_offsets"), span_of(names),
+                             found.attr("is_paired").cast<bool>()));
 }
 
 void bind_shapes(py::module_& module) {
@@ -121,6 +133,7 @@ void bind_shapes(py::module_& module) {
       .value("RARE", kRare)
       .value("COMMON", kCommon)
       .finalize();
+  module.attr("WAYS") = py::make_tuple(+kAsWord, +kAsTag, +kWithSharp, +kWithPluses);
   module.attr("NO_WORD") = kNoWord;
 }
 
@@ -138,8 +151,10 @@ void bind_linking(py::module_& module) {
   module.def("match_names", &match_names, table, py::arg("tokens"), exact("hashes"));
   module.def("split_tags", &split, py::arg("tags"), py::arg("dictionaries"), py::arg("letter_cost"), threads);
   module.def("find_mentions", &mentions, py::arg("reading"), table, py::arg("most_witnesses"), threads);
-  module.def("choose_mentions", &choose, exact("mentions"), exact("offsets"), exact("targets"), exact("confidences"),
-             threads);
+  module.def("number_variants", &variants, py::arg("posts"), exact("skipped"));
+  module.def("describe_words", &describe, py::arg("index"), py::arg("strings"), exact("ids"), exact("function_traits"),
+             py::arg("wholes"));
+  module.def("spell_names", &spell, py::arg("mentions"), py::arg("names"));
 }
 
 }  // namespace boun_ti::bindings

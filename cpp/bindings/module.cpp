@@ -11,6 +11,7 @@ void bind_sparse(pybind11::module_& module);
 void bind_linking(pybind11::module_& module);
 void bind_candidates(pybind11::module_& module);
 void bind_signals(pybind11::module_& module);
+void bind_meanings(pybind11::module_& module);
 void bind_ranking(pybind11::module_& module);
 
 }  // namespace boun_ti::bindings
@@ -27,5 +28,6 @@ PYBIND11_MODULE(_core, module) {
   bind_linking(module);
   bind_candidates(module);
   bind_signals(module);
+  bind_meanings(module);
   bind_ranking(module);
 }

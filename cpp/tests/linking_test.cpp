@@ -2,7 +2,7 @@
 #include <random>
 
 #include "linking/forest.hpp"
-#include "linking/mentions/choosing.hpp"
+#include "linking/choosing.hpp"
 #include "tests/check.hpp"
 
 using namespace boun_ti;
@@ -51,10 +51,12 @@ void mentions_do_not_depend_on_threads() {
   CHECK(std::ranges::equal(alone.mentions.values, together.mentions.values, {}, &Mention::usage, &Mention::usage));
   CHECK(alone.witnesses.values == together.witnesses.values && alone.terms.values == together.terms.values);
 
-  const auto targets = drawn<std::int64_t>(alone.usages.size(), 5);
-  const auto confidences = drawn<float>(alone.usages.size(), 3);
+  std::vector<Meaning> meanings;
+  for (const std::int64_t number : drawn<std::int64_t>(alone.usages.size(), 15)) {
+    meanings.push_back({number % 5 - 1, -1, static_cast<float>(number % 3)});
+  }
   const Rows<Mention> rows(alone.mentions.values, alone.mentions.offsets);
-  CHECK(choose_mentions(rows, targets, confidences, one).offsets == choose_mentions(rows, targets, confidences, several).offsets);
+  CHECK(choose_links(rows, meanings, one).offsets == choose_links(rows, meanings, several).offsets);
 }
 
 void a_forest_scores_as_a_plain_walk_does() {

@@ -14,6 +14,9 @@ inline bool is_number(Bytes word) {
   return std::ranges::all_of(word, [](std::uint8_t byte) { return byte >= '0' && byte <= '9'; });
 }
 
+// Whether it is no unit of a script without spaces.
+inline bool is_spaced(Bytes word) { return word.empty() || word[0] < 0xE0; }
+
 // Its length in letters of an alphabet. A kana says as much as a letter and a half, and a Chinese character as three.
 inline double letters_in(Bytes word) {
   double letters = 0;

@@ -1,10 +1,9 @@
-import numpy as np
 import pytest
 
 from boun_ti import Index, open_index
+from boun_ti._core import is_sure_in_foreign_post
 from boun_ti.index.names import facts
 from boun_ti.index.names.table import Kind
-from boun_ti.linking.foreign import are_sure
 from boun_ti.linking.mentions.shapes import Case, Form
 from tests.index.wikis import index_of
 from tests.linking.conftest import PAGES
@@ -25,8 +24,7 @@ from tests.linking.test_links import many, meanings
     ],
 )
 def test_the_less_a_name_is_the_articles_own_the_surer_it_must_be(form, case, kind, proper, chance, is_sure):
-    shapes, kinds = np.array([form | case << 3], np.uint16), np.array([kind], np.uint16)
-    assert are_sure(shapes, kinds, np.float32([proper]), np.float32([chance])).tolist() == [is_sure]
+    assert is_sure_in_foreign_post(form | case << 3, kind, proper, chance) == is_sure
 
 
 def test_a_language_with_no_list_of_function_words_is_known_by_words_that_the_wiki_lacks(tmp_path, monkeypatch):

@@ -60,7 +60,10 @@ def test_of_overlapping_links_an_article_wins_then_the_longest_then_the_surest(w
         np.array([span[2] for span in spans], np.int64),
         np.array([span[3] for span in spans], np.float32),
     )
-    chosen, is_best, _ = _core.choose_mentions(records, offsets_of([len(spans)]), targets, confidences, 1)
+    meanings = np.zeros(len(spans), _core.MEANING)
+    meanings["target"], meanings["confidence"] = targets, confidences
+    links, _, used = _core.choose_links(records, offsets_of([len(spans)]), meanings, 1)
+    chosen, is_best = used[links["usage"]], links["is_best"]
 
     kept, taken = [], set()
     for at in sorted(np.flatnonzero(confidences), key=lambda at: (targets[at] < 0, -spans[at][1], -confidences[at])):

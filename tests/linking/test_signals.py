@@ -12,7 +12,6 @@ from boun_ti.corpus.loading import read_corpus
 from boun_ti.errors import StoreError
 from boun_ti.index.names import facts
 from boun_ti.index.names.table import NAMING, Kind
-from boun_ti.linking.articles import ArticleVectors
 from boun_ti.linking.candidates import Candidates
 from boun_ti.linking.linker import Linker
 from boun_ti.linking.links import Period
@@ -174,10 +173,10 @@ def test_the_signals_of_a_usage_and_of_its_posts(linker):
 def test_the_signals_of_a_sense_and_of_its_article(linker):
     pool, rows, (_, (senses, _), (articles, _)) = linker.pool, linker.prior.candidates, linker.prior.signals.sources
     stored, voices = [article_facts(pool, one) for one in rows.articles], pool.mentions.name_voices[rows.names]
-    own_longer = voices * rows.are(NAMING | Kind.LEAD) * (pool.mentions.lengths[rows.names] > 1)
+    own_longer = voices * (rows.kinds & (NAMING | Kind.LEAD) > 0) * (pool.mentions.lengths[rows.names] > 1)
     longer = np.array([own_longer[rows.articles == article].sum() for article in rows.articles]) - own_longer
-    is_main, size = rows.are(Kind.TITLE | Kind.REDIRECT), pool.index.token_count / (1 << 24)
-    is_exact = (rows.are(NAMING) & ~rows.are(Kind.PLURAL)) | (rows.anchors > 0)
+    is_main, size = (rows.kinds & (Kind.TITLE | Kind.REDIRECT) > 0), pool.index.token_count / (1 << 24)
+    is_exact = ((rows.kinds & (NAMING) > 0) & ~(rows.kinds & (Kind.PLURAL) > 0)) | (rows.anchors > 0)
 
     def of_sense(row):
         name, own, anchors, kinds = rows.names[row], stored[row], int(rows.anchors[row]), int(rows.kinds[row])
@@ -231,7 +230,7 @@ def test_the_signals_of_a_sense_and_of_its_article(linker):
 def test_the_signals_of_context_coherence_and_neighbours(linker):
     pool, mentions, rows = linker.pool, linker.pool.mentions, linker.context.candidates
     context, voices = linker.context.signals.sources[-1][0], mentions.name_voices[rows.names]
-    vectors = ArticleVectors.of(pool.index, rows.articles, 1)
+    vectors = pool.articles.vectors(rows.articles, 1)
     profiles, titles = (vectors_in(own.take(vectors.places)) for own in (vectors.profiles, vectors.titles))
     tagged = weighted_terms(mentions.terms, mentions.term_offsets)
     posts = vectors_in(replace(tagged, terms=pool.index.names.heads_of(tagged.terms)))
@@ -299,9 +298,7 @@ def test_a_row_that_is_not_there_is_an_error_and_no_crash(linker):
         lambda: _core.SenseSignals(
             linker.names, stray, _core.ArticleSignals(linker.pool.index, 0 * far, np.float32([0]))
         ),
-        lambda: _core.ContextSignals(
-            linker.pool.view, stray, ArticleVectors.of(linker.pool.index, 0 * far, 1), None, 1
-        ),
+        lambda: _core.ContextSignals(linker.pool.view, stray, linker.pool.articles.vectors(0 * far, 1), None, 1),
         lambda: _core.CoherenceSignals(context, np.empty(0, np.float32), 1),
         lambda: _core.NeighbourSignals(context, 0 * far, far, 1),
         lambda: linker.prior.signals.values("fame", far),

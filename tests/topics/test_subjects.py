@@ -11,7 +11,6 @@ from boun_ti.corpus.loading import read_corpus
 from boun_ti.corpus.postsets import PostSets
 from boun_ti.index.names.table import word_keys
 from boun_ti.index.vectors.reader import Queries
-from boun_ti.linking.articles import ArticleVectors
 from boun_ti.linking.links import link_corpus
 from boun_ti.linking.mentions.shapes import Form
 from boun_ti.linking.model.everyday import everyday_of
@@ -69,7 +68,7 @@ def test_candidates_are_the_linked_articles_by_weight_and_then_the_nearest(tally
 
 
 def vectors_of(tally, rows):
-    vectors = ArticleVectors.of(tally.links.index, rows["article"].copy(), 1)
+    vectors = tally.links.articles.vectors(rows["article"].copy(), 1)
     return (vectors_in(own.take(vectors.places)) for own in (vectors.profiles, vectors.titles))
 
 

@@ -46,6 +46,7 @@ struct Usage {
 
   Form form() const { return static_cast<Form>(shape & kFormBits); }
   Case casing() const { return static_cast<Case>(shape >> kCaseShift & 7); }
+  bool is_piece() const { return form() == kHashtagPiece || form() == kHandlePiece; }
   unsigned cut() const { return shape >> kCutShift & 7; }
 };
 

@@ -80,7 +80,7 @@ void NameSignals::count_uses() {
     const double voices = usage.voices, plain = voices * (usage.form() == kPlain);
     uses.all += voices;
     uses.plain += plain;
-    uses.pieces += voices * (usage.form() == kHashtagPiece || usage.form() == kHandlePiece);
+    uses.pieces += voices * usage.is_piece();
     uses.upper += voices * (usage.casing() == kUpper);
     uses.in_names += voices * ((usage.shape & kInName) > 0);
     uses.in_runs += voices * ((usage.shape & (kInName | kInRun)) == kInRun);

@@ -54,10 +54,18 @@ class Wanted:
         """The options that choose what is printed or drawn, without the names of the user's files."""
         return {name: value for name, value in vars(self).items() if name not in ("plot", "record", "labels")}
 
+    @property
+    def is_plain_rows(self) -> bool:
+        """Whether each line depends on one ranked row alone. A table's columns are as wide as all its rows need."""
+        return self.format != "table" and not any(self._other_tables)
+
+    @property
+    def _other_tables(self) -> tuple[object, ...]:
+        return self.explain, self.shares, self.scores, self.assignments or self.assignments_of, self.unknown
+
     def check(self, posts: PostFiles, options: TopicOptions, follow: bool) -> None:
         """Refuse before the work what would fail after it."""
-        tables = self.explain, self.shares, self.scores, self.assignments or self.assignments_of, self.unknown
-        if sum(map(bool, tables)) > 1:
+        if sum(map(bool, self._other_tables)) > 1:
             raise InputError(
                 "--explain, --shares, --scores, --assignments and --unknown each print their own table. Give one."
             )

@@ -41,7 +41,7 @@ def print_stream(
             )
 
     print_each_once(
-        partial(follow_topics, index, posts, options),
+        partial(follow_topics, index, posts, options, rows_only=wanted.is_plain_rows),
         lambda timeline: partial(print_result, wanted.rows_of(timeline), wanted),
         wanted.described,
         partial(_sum_up, index, posts, options, wanted),

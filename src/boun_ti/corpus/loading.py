@@ -59,9 +59,7 @@ def pieces_of(batches: Iterable[PostBatch], language: Language, threads: int | N
 def _cut(posts: PostBatch) -> Iterator[PostBatch]:
     pieces = -(-len(posts) // POSTS_A_PIECE)
     for start, stop in pairwise(len(posts) * piece // pieces for piece in range(pieces + 1)):
-        groups = None if posts.groups is None else posts.groups.slice(start, stop)
-        texts, ids = posts.texts.slice(start, stop), posts.ids.slice(start, stop)
-        yield PostBatch(texts, posts.times[start:stop], posts.rows[start:stop], ids, groups)
+        yield posts.slice(start, stop)
 
 
 def _read_on_cluster(

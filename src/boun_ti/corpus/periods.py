@@ -16,22 +16,26 @@ FEWEST_DAYS, FEWEST_POSTS = 7, 5000
 MOST_VOICES = 200_000
 
 
-def cut_into_periods(corpus: Corpus) -> Iterator[NDArray[np.int64]]:
-    """Yield the posts of each period. The order in which they were read changes no period."""
-    days = corpus.times // DAY
+def cut_into_periods(corpus: Corpus, posts: NDArray[np.int64] | None = None) -> Iterator[NDArray[np.int64]]:
+    """Yield each period of all the posts, or of some. The order in which they were read changes no period."""
+    posts = np.arange(len(corpus)) if posts is None else posts
+    if len(posts) < 2 * FEWEST_POSTS and len(posts) <= MOST_VOICES:
+        yield posts
+        return
+    days = corpus.times[posts] // DAY
     distinct, counts = np.unique(days, return_counts=True)
-    starts, held, left = distinct[:1].tolist(), 0, len(corpus)
+    starts, held, left = distinct[:1].tolist(), 0, len(posts)
     for day, count in zip(distinct.tolist(), counts.tolist(), strict=True):
         if day - starts[-1] >= FEWEST_DAYS and min(held, left) >= FEWEST_POSTS:
             starts.append(day)
             held = 0
         held, left = held + count, left - count
     order = np.argsort(days, kind="stable")
-    for posts in np.split(order, np.searchsorted(days[order], starts[1:])):
-        parts = -(-count_distinct(corpus, posts) // MOST_VOICES) if len(posts) > MOST_VOICES else 1
+    for period in np.split(posts[order], np.searchsorted(days[order], starts[1:])):
+        parts = -(-count_distinct(corpus, period) // MOST_VOICES) if len(period) > MOST_VOICES else 1
         if parts > 1:
-            posts = posts[np.lexsort((corpus.wordings[posts], corpus.times[posts]))]
-        yield from np.array_split(posts, parts)
+            period = period[np.lexsort((corpus.wordings[period], corpus.times[period]))]
+        yield from np.array_split(period, parts)
 
 
 def year_of(corpus: Corpus, posts: NDArray[np.int64]) -> float:
@@ -39,4 +43,6 @@ def year_of(corpus: Corpus, posts: NDArray[np.int64]) -> float:
     times = corpus.times[posts]
     if not len(times := times[times != NO_TIME]):
         return np.nan
-    return float(np.datetime64(int(np.median(times)), "us").astype("datetime64[Y]").astype(np.int64) + 1970)
+    times.sort()
+    middle = (int(times[len(times) // 2]) + int(times[(len(times) - 1) // 2])) // 2
+    return float(np.datetime64(middle, "us").astype("datetime64[Y]").astype(np.int64) + 1970)

@@ -25,7 +25,7 @@ from boun_ti.progress import progress
 from boun_ti.text.languages import spell
 from boun_ti.topics.articles import describe_articles
 from boun_ti.topics.options import LinkOptions, TopicOptions
-from boun_ti.topics.rank import SCHEMA, rank_sets
+from boun_ti.topics.rank import SCHEMA, rank_sets, ranked_frame
 from boun_ti.topics.timeline import LazyLinks
 
 RANKED_AS_TOPICS: Final = "default", "cosine"
@@ -173,7 +173,7 @@ def rank_bursts(
         asked = TopicOptions(
             top=max(TOPIC_CANDIDATES, options.top), method=method, codebook=options.codebook, threads=options.threads
         )
-        ranked = rank_sets(index, corpus, [burst.posts for burst in bursts], asked, links, len(bursts))
+        ranked = ranked_frame(rank_sets(index, corpus, [burst.posts for burst in bursts], asked, links, len(bursts)))
         ranked = ranked.filter(pl.col("confidence") >= IMPROBABLE) if method == "default" else ranked
     return ranked
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from boun_ti._core import RARE_RATE
 from boun_ti.columns.ragged import renumbered
 from boun_ti.index.names.table import Keys, Kind, word_keys
 from boun_ti.linking.candidates import Candidates
@@ -20,7 +21,6 @@ from boun_ti.text.strings import Strings
 # Aliases are sought for this many articles, each with at least this many voices to be expected.
 LEADING_ARTICLES, FEWEST_VOICES = 150, 2
 SHORTEST_MISSPELT, CLIPPED_LETTERS = 5, 3
-RARE_RATE = 4  # about 3 in a million tokens
 _WORD = re.compile(r"\w+")
 
 

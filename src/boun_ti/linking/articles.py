@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from boun_ti import _core
 from boun_ti.columns.ragged import renumbered
-from boun_ti.columns.sparse import Places, SparseRows
+from boun_ti.columns.sparse import KeptRows, Places, SparseRows
 from boun_ti.index.fulltext.passages import Weighing
 from boun_ti.index.reader import StoredIndex
 from boun_ti.linking.model.forests import Integers
-from boun_ti.text.tokens import STOP
 
 # An article is known by its opening, of which the first sentence or two count most.
 PROFILE_TOKENS, LEAD_TOKENS, LEAD_WEIGHT = 400, 40, 3
+KEPT_TERMS = 1 << 23  # those of some 60,000 articles, in 64 MB
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,11 +28,21 @@ class ArticleVectors:
     titles: SparseRows
     places: Integers
 
-    @classmethod
-    def of(cls, index: StoredIndex, articles: Integers, threads: int | None) -> ArticleVectors:
-        distinct, places = renumbered(articles, len(index))
-        profiles, titles = profiles_of(index, distinct, threads), title_vectors(index, distinct, threads)
-        return cls(profiles, titles, places.astype(np.int64))
+
+class Articles:
+    """Reads an index's articles. One that `keeps` them serves a stream, whose windows ask for much the same ones."""
+
+    def __init__(self, index: StoredIndex, keeps: bool = False) -> None:
+        self.index = index
+        self._profiles: Callable[[Integers, int], SparseRows] = partial(profiles_of, index)
+        self._titles: Callable[[Integers], SparseRows] = partial(title_vectors, index)
+        if keeps:
+            self._profiles = KeptRows(self._profiles, len(index), KEPT_TERMS).take
+            self._titles = KeptRows(self._titles, len(index), KEPT_TERMS // 16).take
+
+    def vectors(self, articles: Integers, threads: int) -> ArticleVectors:
+        distinct, places = renumbered(articles, len(self.index))
+        return ArticleVectors(self._profiles(distinct, threads), self._titles(distinct), places.astype(np.int64))
 
 
 def profiles_of(index: StoredIndex, articles: Places, threads: int | None) -> SparseRows:
@@ -38,13 +51,9 @@ def profiles_of(index: StoredIndex, articles: Places, threads: int | None) -> Sp
     return index.passages.profiles(articles, PROFILE_TOKENS, weighing, threads)
 
 
-def title_vectors(index: StoredIndex, articles: Integers, threads: int | None) -> SparseRows:
+def title_vectors(index: StoredIndex, articles: Integers) -> SparseRows:
     """Return a unit vector of each article's title, with its qualifier."""
     from boun_ti.text.tokenizer import tokenize
 
     titles = tokenize(index.titles.take(articles), index.language)
-    terms = index.term_ids(titles.vocabulary)[titles.ids]
-    rows = SparseRows(titles.offsets, index.names.heads_of(terms.astype(np.uint32))).where(
-        (terms >= 0) & (titles.flags & STOP == 0)
-    )
-    return rows.sums(np.arange(len(rows)), np.arange(len(rows) + 1), threads, idf=index.idf)
+    return SparseRows(*_core.weigh_titles(index, titles, index.term_ids(titles.vocabulary)))

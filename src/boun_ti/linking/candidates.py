@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from boun_ti import _core
 from boun_ti.index.names.table import Kind
-from boun_ti.linking.mentions.shapes import has_any
 from boun_ti.linking.model.forests import Integers
 from boun_ti.linking.pool import Pool
 
@@ -44,7 +43,3 @@ class Candidates:
         return Candidates(
             self.names[rows], self.articles[rows], self.kinds[rows], self.anchors[rows], self.stem_anchors[rows]
         )
-
-    def are(self, kinds: Kind) -> NDArray[np.bool_]:
-        """Mark the rows that are of any of these kinds."""
-        return has_any(self.kinds, kinds)

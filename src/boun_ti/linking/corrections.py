@@ -8,9 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from boun_ti._core import LINK
 from boun_ti.columns.ragged import Offsets, offsets_of, row_of_each
 from boun_ti.index.names.table import phrase_keys
-from boun_ti.linking.links import LINK, Links
+from boun_ti.linking.links import Links
 from boun_ti.linking.mentions.finding import Records
 from boun_ti.linking.model.forests import Integers
 from boun_ti.linking.table import POSTS_A_STEP

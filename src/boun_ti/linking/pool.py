@@ -12,6 +12,7 @@ from boun_ti.columns.sparse import Places, SparseRows
 from boun_ti.corpus.background import Background
 from boun_ti.index.names.table import FEWEST_LINKS
 from boun_ti.index.reader import StoredIndex
+from boun_ti.linking.articles import Articles
 from boun_ti.linking.mentions.finding import Mentions
 from boun_ti.linking.model.everyday import Everyday
 from boun_ti.linking.model.forests import Floats, Integers
@@ -24,6 +25,7 @@ class Pool:
     year: float  # NaN for posts with no times
     everyday: Everyday | None
     background: Background | None
+    articles: Articles
     threads: int
 
     @cached

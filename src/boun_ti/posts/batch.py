@@ -38,6 +38,11 @@ class PostBatch:
     def __len__(self) -> int:
         return len(self.times)
 
+    def slice(self, start: int, stop: int) -> PostBatch:
+        groups = None if self.groups is None else self.groups.slice(start, stop)
+        texts, ids = self.texts.slice(start, stop), self.ids.slice(start, stop)
+        return PostBatch(texts, self.times[start:stop], self.rows[start:stop], ids, groups)
+
     def take(self, posts: NDArray[np.integer[Any]]) -> PostBatch:
         groups = None if self.groups is None else self.groups.take(posts)
         return PostBatch(self.texts.take(posts), self.times[posts], self.rows[posts], self.ids.take(posts), groups)

@@ -26,7 +26,7 @@ from boun_ti.text.display import as_typed
 from boun_ti.topics.articles import describe_articles
 from boun_ti.topics.cells import place_in
 from boun_ti.topics.links import unknown_names
-from boun_ti.topics.rank import DEPTH, rank_sets
+from boun_ti.topics.rank import DEPTH, rank_sets, ranked_frame
 
 # The columns that hold the posts' own words, which may name anyone.
 QUOTING = ("headline", "names")
@@ -79,7 +79,7 @@ class FoundStories:
         """A row for each story and title: story, rank, title, confidence, share, url."""
         index, plan = self.links.index, self.sets.plan
         deeper = replace(self.options, top=self.options.top + DEPTH)
-        ranked = rank_sets(index, self.corpus, self.sets, deeper, lambda: self.links, len(self))
+        ranked = ranked_frame(rank_sets(index, self.corpus, self.sets, deeper, lambda: self.links, len(self)))
         shares = ranked["supporting"] / pl.Series(plan.last - plan.first).gather(ranked["set"])
         is_own = (shares >= OWN_TITLE_RISE * self._usual_shares(ranked["article"])) & (shares >= LEAST_OWN_SHARE)
         ranked = ranked.with_columns(share=shares).sort("set", ~is_own, maintain_order=True)

@@ -58,10 +58,10 @@ def rank_sets(
     links: Callable[[], Links],
     count: int | None = None,
     baseline: Baseline | None = None,
-) -> pl.DataFrame:
+) -> Columns:
     """Return rows of SCHEMA, by set and then in order of rank.
 
-    The paper's methods link nothing, so their confidence and support are null. `count` is the number of sets, for
+    The paper's methods link nothing, so they lack confidence and support. `count` is the number of sets, for
     progress. Nothing stands unless the sets are windows, which join a `baseline`.
     """
     is_default, top = options.method_name == "default", min(options.top, len(index))
@@ -79,10 +79,14 @@ def rank_sets(
             done += len(batch)
             bar.update(len(batch))
     if not parts:
-        return SCHEMA.to_frame()
+        return columns_of(SCHEMA.to_frame())
     rows = stacked(parts)
     rows["standing"] = np.zeros(len(rows["set"]), np.bool_)
-    rows = _first(top, rows if baseline is None else baseline.arrange(rows, stacked(leading), reorder=is_default))
+    return _first(top, rows if baseline is None else baseline.arrange(rows, stacked(leading), reorder=is_default))
+
+
+def ranked_frame(rows: Columns) -> pl.DataFrame:
+    """Return what `rank_sets` gave as a table of SCHEMA, with nulls for the columns that it lacks."""
     nulls = [None] * len(rows["set"])
     return pl.DataFrame(
         [pl.Series(name, rows[name]) if name in rows else pl.Series(name, nulls, SCHEMA[name]) for name in SCHEMA]

@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from boun_ti.columns.tables import places_in_runs
+from boun_ti.columns.tables import Columns, places_in_runs
 from boun_ti.corpus.corpus import Corpus
 from boun_ti.corpus.postsets import in_batches
 from boun_ti.corpus.windowed import WindowedPosts
@@ -31,7 +31,7 @@ from boun_ti.topics.evidence.support import count_support
 from boun_ti.topics.flags.standing import Baseline
 from boun_ti.topics.links import unknown_names
 from boun_ti.topics.options import LinkOptions, TopicOptions
-from boun_ti.topics.rank import rank_sets
+from boun_ti.topics.rank import rank_sets, ranked_frame
 from boun_ti.topics.record import describe_run
 from boun_ti.topics.themes.codebook import Theme
 from boun_ti.topics.themes.matching import Matches
@@ -63,7 +63,7 @@ class RankedTimeline:
     index: StoredIndex
     posts: WindowedPosts
     options: TopicOptions
-    ranking: Callable[[], pl.DataFrame]
+    ranking: Callable[[], Columns]
     links: Callable[[], Links]
     _matches: dict[Theme, Matches] = field(default_factory=dict, init=False)
 
@@ -80,11 +80,15 @@ class RankedTimeline:
         """Rank the windows now, or `lazily` once their titles are asked for: shares need none."""
         links = links or LazyLinks(index, posts.corpus, options)
         ranking = partial(_rank_windows, index, posts, options, links, past)
-        return cls(index, posts, options, ranking if lazily else ranking().clone, links)
+        return cls(index, posts, options, ranking if lazily else ranking().copy, links)
+
+    @cached_property
+    def columns(self) -> Columns:
+        return self.ranking()
 
     @cached_property
     def ranked(self) -> pl.DataFrame:
-        return self.ranking()
+        return ranked_frame(self.columns)
 
     @property
     def corpus(self) -> Corpus:
@@ -119,7 +123,7 @@ class RankedTimeline:
             return self.of(self.index, self.posts, options)
         if replace(options, codebook=self.options.codebook) != self.options:
             return self.of(self.index, self.posts, options, links=self.links)
-        edited, themes = replace(self, options=options, ranking=self.ranked.clone), options.book.themes.values()
+        edited, themes = replace(self, options=options, ranking=self.columns.copy), options.book.themes.values()
         edited._matches.update({theme: self._matches[theme] for theme in themes if theme in self._matches})
         return edited
 
@@ -251,7 +255,7 @@ class RankedTimeline:
 
 def _rank_windows(
     index: StoredIndex, posts: WindowedPosts, options: TopicOptions, links: Callable[[], Links], past: Baseline | None
-) -> pl.DataFrame:
+) -> Columns:
     """What stands is judged from all the windows, and from a stream's `past`, which they join."""
     baseline = (past or Baseline()) if options.standing and options.window is not None else None
     if baseline is not None:

@@ -92,10 +92,12 @@ def check_one_set(options: TopicOptions) -> None:
 
 
 def topics_of(timeline: RankedTimeline) -> list[Topic]:
-    index, ranked = timeline.index, timeline.ranked
-    columns: dict[str, list[Any]] = article_fields(index, ranked["article"].to_numpy()) | {
-        "rank": list(range(1, len(ranked) + 1)),
-        "wiki": [index.wiki] * len(ranked),
+    index, ranked = timeline.index, timeline.columns
+    count = len(ranked["article"])
+    columns: dict[str, list[Any]] = article_fields(index, ranked["article"]) | {
+        "rank": list(range(1, count + 1)),
+        "wiki": [index.wiki] * count,
     }
-    columns |= {name: ranked[name].to_list() for name in ("score", "clear", "confidence")}
-    return [Topic(**{name: columns[name][row] for name in _COLUMNS}, _evidence=timeline) for row in range(len(ranked))]
+    for name in "score", "clear", "confidence":
+        columns[name] = ranked[name].tolist() if name in ranked else [None] * count
+    return [Topic(**{name: columns[name][row] for name in _COLUMNS}, _evidence=timeline) for row in range(count)]

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from boun_ti import _core
 from boun_ti.caching import cached
-from boun_ti.columns.ragged import Offsets, lengths_of, take_rows
+from boun_ti.columns.ragged import Offsets, lengths_of
 from boun_ti.columns.sparse import SparseRows
 from boun_ti.index.reader import StoredIndex
-from boun_ti.linking.mentions.reading import YEAR_DIGITS, Reading, Words
+from boun_ti.linking.mentions.reading import Reading, Words
 from boun_ti.text.strings import Strings
 from boun_ti.threads import thread_count
 
@@ -21,8 +21,6 @@ Records = NDArray[Any]
 
 # A name's context is the posts of this many of its voices.
 MOST_WITNESSES = 150
-FIRST_YEAR, LAST_YEAR = 1800, 2100
-FIRST_BYTE_OF_UNITS = 0xE0
 TAG_SHIFT, _TAG_WEIGHTS = 30, np.array([1, 0.5, 0.125], np.float32)
 
 
@@ -85,27 +83,6 @@ class Mentions:
         """Each name's number of words."""
         return lengths_of(self.name_offsets)
 
-    @cached
-    def are_signed(self) -> NDArray[np.bool_]:
-        strings = self.words.strings
-        lasts = strings.data[strings.offsets[1:] - 1]
-        is_signed = (lasts == ord("#")) | (lasts == ord("+"))
-        return (self.lengths == 1) & is_signed[self.name_words[self.name_offsets[:-1]]]
-
-    def years_of(self, usages: NDArray[np.int64]) -> NDArray[np.float64]:
-        """Return the number beside each of some usages that have one, or NaN if it can be no year."""
-        digits = self.words.strings.take(self.usages["year"][usages]).data.reshape(-1, YEAR_DIGITS) - ord("0")
-        numbers = digits @ 10 ** np.arange(YEAR_DIGITS)[::-1]
-        return np.where((numbers > FIRST_YEAR) & (numbers < LAST_YEAR), numbers, np.nan)
-
     def spell(self, names: NDArray[np.integer[Any]]) -> Strings:
         """Return each name's words, folded, with a space between each two that are not units."""
-        words, offsets = take_rows(self.name_words, self.name_offsets, names)
-        spelt = self.words.strings.take(words)
-        is_gap = np.ones(len(words) + 1, np.bool_)
-        if self.is_paired:
-            is_spaced = spelt.data[spelt.offsets[:-1]] < FIRST_BYTE_OF_UNITS
-            is_gap[1:-1] = is_spaced[:-1] & is_spaced[1:]
-        is_gap[offsets] = False
-        data = np.insert(spelt.data, spelt.offsets[is_gap], ord(" "))
-        return Strings(data, (spelt.offsets + np.cumsum(is_gap))[offsets])
+        return Strings(*_core.spell_names(self, names))

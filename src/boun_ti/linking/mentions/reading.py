@@ -8,29 +8,22 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.columns.ragged import Offsets, lengths_of, offsets_of, renumbered, row_of_each, spans_of
+from boun_ti import _core
+from boun_ti.columns.ragged import Offsets, copy_rows, lengths_of, offsets_of
 from boun_ti.index.names.table import Keys, stem_hashes
 from boun_ti.index.reader import StoredIndex
-from boun_ti.linking.foreign import rarity_traits
 from boun_ti.linking.mentions.pairs import Pairs
 from boun_ti.linking.mentions.shapes import NO_WORD, Trait
 from boun_ti.linking.mentions.spelling import Dictionary, common_words, idf_in_tags, split_tags, unstretched
 from boun_ti.text.languages import Language, listed_languages
 from boun_ti.text.strings import Strings
-from boun_ti.text.tokens import HASHTAG, MENTION, PLUSES, SHARP, SIGN, Tokens
+from boun_ti.text.tokens import Tokens
 from boun_ti.text.vocabulary import Vocabulary, hash_strings
 
 # A term is spelt in one of four ways, by its flags.
-PLAIN, TAG, WITH_SHARP, WITH_PLUSES = range(4)
-_FLAGS = np.arange(256)
-_WAYS = np.select(
-    [_FLAGS & (HASHTAG | MENTION) > 0, _FLAGS & SIGN == SHARP, _FLAGS & SIGN == PLUSES], [TAG, WITH_SHARP, WITH_PLUSES]
-).astype(np.uint8)
-YEAR_DIGITS = 4
+PLAIN, TAG, WITH_SHARP, WITH_PLUSES = _core.WAYS
 # A tag this short is a word of its own, as #CFC is, and may be a piece of others.
 LONGEST_INITIALS = 4
-# A shorter piece of a tag names nothing unless the posts also use it alone: there is no ton in #Caxton.
-SHORTEST_PIECE = 4
 _NO_BONDS = np.empty(0, np.float32)
 
 
@@ -47,25 +40,18 @@ class Words:
     are_heads_stems: bool
 
     @classmethod
-    def of(cls, index: StoredIndex, vocabulary: Vocabulary, wholes: int) -> Words:
+    def of(cls, index: StoredIndex, strings: Strings, wholes: int) -> Words:
         """The words after the first `wholes` occur only as pieces of tags."""
-        strings = vocabulary.strings
-        ids, hashes, lengths = index.vocabulary.find(strings), hash_strings(strings), lengths_of(strings.offsets)
+        ids, hashes = index.vocabulary.find(strings), hash_strings(strings)
         if index.language.is_inflected:
             head_hashes = stem_hashes(strings, index.language, index.vocabulary)
         else:
             head_hashes, singulars = hashes.copy(), index.names.singulars
-            common = np.flatnonzero((ids >= 0) & (ids < len(singulars)))
+            common = ((ids >= 0) & (ids < len(singulars))).nonzero()[0]
             head_hashes[common] = hash_strings(index.vocabulary.strings.take(singulars[ids[common]]))
-        is_number = strings.are_numbers()
-        is_no_name, is_year = is_number | (strings.letters() < 2), is_number & (lengths == YEAR_DIGITS)
-        is_no_name[wholes:] |= lengths[wholes:] < SHORTEST_PIECE
-        traits = np.append(is_no_name * np.uint8(Trait.NO_NAME) | is_year * np.uint8(Trait.YEAR), np.uint8(0))
-        traits[:-1] |= rarity_traits(index.names.term_facts(ids)["rate"])
         function_words, their_traits = _function_words(index.language, index.language.function_words)
-        traits[vocabulary.find(function_words)] |= their_traits
-        terms = np.where((ids < 0) | (is_no_name & ~is_year), NO_WORD, ids).astype(np.uint32)
-        return cls(strings, ids, terms, hashes, head_hashes, traits[:-1], index.language.is_inflected)
+        terms, traits = _core.describe_words(index, strings, ids, their_traits[function_words.find(strings)], wholes)
+        return cls(strings, ids, terms, hashes, head_hashes, traits, index.language.is_inflected)
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,54 +73,58 @@ class Reading:
 
 
 def read_words(index: StoredIndex, posts: Tokens, voices: NDArray[np.int64], threads: int | None) -> Reading:
-    from boun_ti.text.tokenizer import tokenize
-
-    skipped = posts.repost_marks()
-    is_read = np.ones(len(posts.ids), np.bool_)
-    is_read[spans_of(posts.offsets[:-1], skipped)[0]] = False
-    flags = posts.flags[is_read]
-    variants, tokens = renumbered(posts.ids[is_read] << 2 | _WAYS.take(flags), 4 * len(posts.vocabulary))
-    ways, typed = variants & 3, posts.vocabulary.strings.take(variants >> 2)
-
-    vocabulary = Vocabulary()
-    wholes = vocabulary.add(_respelt(index, typed, ways))
-    tags, whole_count = np.flatnonzero(ways == TAG), len(vocabulary)
-    piece_counts, pieces = np.zeros(len(variants), np.int64), np.empty(0, np.uint32)
-    if len(tags) and index.language.is_paired:
-        in_pairs = tokenize(vocabulary.strings.take(wholes[tags]), index.language, vocabulary)
-        is_split = lengths_of(in_pairs.offsets) > 1
-        piece_counts[tags], pieces = (
-            lengths_of(in_pairs.offsets) * is_split,
-            in_pairs.ids[is_split[row_of_each(in_pairs.offsets)]],
-        )
-    elif len(tags):
+    (tokens, offsets), flags, typed_terms, ways, uses = _core.number_variants(posts, posts.repost_marks())
+    typed, vocabulary = posts.vocabulary.strings.take(typed_terms), Vocabulary()
+    spellings = wholes = vocabulary.add(_respelt(index, typed, ways))
+    whole_count, piece_counts = len(vocabulary), np.zeros(len(wholes), np.int64)
+    if len(tags := (ways == TAG).nonzero()[0]):
         is_word = (ways == PLAIN) | (lengths_of(typed.offsets) <= LONGEST_INITIALS)
-        uses = np.bincount(wholes, np.bincount(tokens, minlength=len(ways)) * is_word)
-        dictionaries = [_own_words(index, vocabulary.strings, uses, len(posts)), common_words(index)]
-        spelt, bounds = split_tags(vocabulary.strings.take(wholes[tags]), dictionaries, threads)
-        is_split = lengths_of(bounds) > 1
-        piece_counts[tags] = lengths_of(bounds) * is_split
-        pieces = vocabulary.add(spelt)[is_split[row_of_each(bounds)]]
-    spellings = np.insert(pieces, offsets_of(piece_counts)[:-1], wholes)
-    offsets, spelling_offsets = posts.offsets - offsets_of(skipped), offsets_of(piece_counts + 1)
+        pieces, bounds = _cut_tags(
+            index, vocabulary, wholes[tags], np.bincount(wholes, uses * is_word), len(posts), threads
+        )
+        # A tag of one piece is that word already.
+        piece_counts[tags] = lengths_of(bounds) * (lengths_of(bounds) > 1)
+        spellings = wholes.repeat(piece_counts + 1)
+        copy_rows(pieces, bounds[:-1], piece_counts[tags], spellings, offsets_of(piece_counts + 1)[tags] + 1)
+    spelling_offsets = offsets_of(piece_counts + 1)
     if not index.language.is_paired:
-        words = Words.of(index, vocabulary, whole_count)
+        words = Words.of(index, vocabulary.strings, whole_count)
         return Reading(
             tokens, flags, offsets, voices, spellings, spelling_offsets, words, words.terms[spellings], _NO_BONDS
         )
     is_whole_tag = np.zeros(len(spellings), np.bool_)
     is_whole_tag[spelling_offsets[:-1][piece_counts > 0]] = True
     pairs = Pairs.of(index, vocabulary.strings.take(spellings), is_whole_tag)
-    words = Words.of(index, pairs.units, len(pairs.units))
+    words = Words.of(index, pairs.units.strings, len(pairs.units))
     terms = np.where(pairs.terms >= 0, pairs.terms, np.where(pairs.are_pairs, NO_WORD, words.terms[pairs.first_units]))
     return Reading(
         tokens, flags, offsets, voices, pairs.first_units, spelling_offsets, words, terms.astype(np.uint32), pairs.bonds
     )
 
 
-def _respelt(index: StoredIndex, typed: Strings, ways: NDArray[np.int64]) -> Strings:
+def _cut_tags(
+    index: StoredIndex,
+    words: Vocabulary,
+    tags: NDArray[np.uint32],
+    uses: NDArray[np.number],
+    posts: int,
+    threads: int | None,
+) -> tuple[NDArray[np.uint32], Offsets]:
+    """Return each tag's pieces, having added them to the words. `uses` counts each word that stood alone."""
+    from boun_ti.text.tokenizer import tokenize
+
+    strings = words.strings
+    if index.language.is_paired:
+        in_pairs = tokenize(strings.take(tags), index.language, words)
+        return in_pairs.ids, in_pairs.offsets
+    dictionaries = [_own_words(index, strings, uses, posts), common_words(index)]
+    pieces, offsets = split_tags(strings.take(tags), dictionaries, threads)
+    return words.add(pieces), offsets
+
+
+def _respelt(index: StoredIndex, typed: Strings, ways: NDArray[np.uint8]) -> Strings:
     changed = unstretched(index, typed)
-    for row in np.flatnonzero(ways > TAG).tolist():
+    for row in (ways > TAG).nonzero()[0].tolist():
         changed[row] = typed[row] + ("#" if ways[row] == WITH_SHARP else "++")
     if not changed:
         return typed
@@ -152,12 +142,14 @@ def _own_words(index: StoredIndex, words: Strings, uses: NDArray[np.number], pos
 
 
 @cache
-def _function_words(own: Language, _learnt: frozenset[str]) -> tuple[Strings, NDArray[np.uint8]]:
+def _function_words(own: Language, _learnt: frozenset[str]) -> tuple[Vocabulary, NDArray[np.uint8]]:
+    """Return those of all languages, and their traits. A last row of those stands for any other word."""
     others = {own.fold(word) for other in listed_languages() if other != own for word in other.stop_words}
     words = sorted(others | own.stop_words)
     traits = [
         Trait.FOREIGN if word not in own.stop_words else Trait.STOP_WORD | (0 if word in others else Trait.NATIVE)
         for word in words
     ]
+    (known := Vocabulary()).add(Strings.of(words))
     # A language with no list of its own cannot be told from the others.
-    return Strings.of(words), np.array(traits, np.uint8) & np.uint8(255 if own.is_listed else Trait.STOP_WORD)
+    return known, np.array([*traits, 0], np.uint8) & np.uint8(255 if own.is_listed else Trait.STOP_WORD)

@@ -64,6 +64,8 @@ def unstretched(index: StoredIndex, words: Strings) -> dict[int, str]:
     """Return the plain spelling of each word, by its row, that repeats a letter for emphasis."""
     data, found = words.data, {}
     triples = np.flatnonzero((data[:-2] == data[1:-1]) & (data[:-2] == data[2:]) & (data[2:] > ord("9")))
+    if not len(triples):
+        return {}
     rows = np.unique(np.searchsorted(words.offsets, triples, "right") - 1)
     guesses: list[tuple[int, str]] = []
     for row in rows[words.offsets[rows + 1] - words.offsets[rows] > 4].tolist():

@@ -1,7 +1,8 @@
 """Windows of a stream, each as it closes."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
+from itertools import chain
 from typing import Any
 
 import polars as pl
@@ -20,17 +21,26 @@ QUIET_SECONDS = 1.0
 
 
 def follow_posts(source: Any, options: ReadOptions, state: StreamState, following: Following) -> Iterator[ClosedWindow]:
+    """As `follow_windows`, one at a time."""
+    with closing(follow_windows(source, options, state, following, 0)) as runs:
+        yield from chain.from_iterable(runs)
+
+
+def follow_windows(
+    source: Any, options: ReadOptions, state: StreamState, following: Following, room: int
+) -> Generator[list[ClosedWindow]]:
     """Yield each window once the stream's clock is past its end and grace. It is done with when the next is asked for.
 
+    Windows that are waiting come together, as far as they hold `room` posts.
     At the end, or on a stop, a fault or Ctrl-C, the open windows are yielded too, unless a state file keeps them.
     """
     clock, windows = StreamClock(options, state.get("clock")), OpenWindows(options, state)
     is_final = following.finish or has_an_end(source)
 
-    def closed(also_open: bool = False) -> Iterator[ClosedWindow]:
-        while not (state.path and following.stop.is_set()) and (window := windows.take_next(also_open)):
-            yield window
-            forget_old_records(state, window.start)
+    def closed(also_open: bool = False) -> Iterator[list[ClosedWindow]]:
+        while not (state.path and following.stop.is_set()) and (run := windows.take_closed(also_open, room)):
+            yield run
+            forget_old_records(state, run[-1].start)
             state.commit()
 
     try:

@@ -1,7 +1,7 @@
 """The posts of windows that have not closed. They wait in the state, so a backlog of any size may come in any order."""
 
 from dataclasses import dataclass
-from itertools import repeat
+from itertools import chain, repeat
 
 import numpy as np
 import polars as pl
@@ -53,23 +53,33 @@ class OpenWindows:
         self._limit = max(self._limit, limit)
         self._state.put("windows", (self._limit, self._last_start))
 
-    def take_next(self, also_open: bool) -> ClosedWindow | None:
-        """Return the earliest window, if it has closed. It leaves the state for good with the next commit."""
-        if (earliest := self._database.execute("SELECT min(time) FROM posts").fetchone()[0]) is None:
-            return None
-        start, end = self._next_window(earliest)
-        if end > self._limit and not also_open:
-            return None
-        posts, self._last_start = self._posts_between(start, end), start
-        self.close_until(end)
-        self._database.execute("DELETE FROM posts WHERE time < ?", (self._next_window(end - 1, end)[0],))
-        return ClosedWindow(start, end, posts)
+    def take_closed(self, also_open: bool, room: int) -> list[ClosedWindow]:
+        """Return the earliest window if it has closed, and those after it that have, as far as they hold `room` posts.
 
-    def _next_window(self, *times: int) -> tuple[int, int]:
-        """Return the first window that holds one of the times and has not been taken."""
-        windows = plan_windows(np.array(times), None, self._options)
-        first = np.searchsorted(windows.starts, self._last_start, "right")
-        return int(windows.starts[first]), int(windows.ends[first])
+        They leave the state for good with the next commit.
+        """
+        most = room * self._options.step_length // self._options.window_length + 1
+        found = self._database.execute("SELECT time FROM posts ORDER BY time LIMIT ?", (most,))
+        if not len(times := np.fromiter(chain.from_iterable(found), np.int64)):
+            return []
+        starts, ends = self._windows_to_come(times)
+        # A window that ends after the last time that was read may hold any number of posts.
+        count = max(int(ends.searchsorted(times[-1], "right")), 1) if len(times) == most else len(ends)
+        if not (count := count if also_open else min(count, int(ends.searchsorted(self._limit, "right")))):
+            return []
+        spans = list(zip(starts[:count].tolist(), ends[:count].tolist(), strict=True))
+        (first_start, _), (self._last_start, last_end) = spans[0], spans[-1]
+        posts = self._posts_between(first_start, last_end)
+        self.close_until(last_end)
+        next_start = self._windows_to_come(np.array([last_end - 1, last_end]))[0][0]
+        self._database.execute("DELETE FROM posts WHERE time < ?", (int(next_start),))
+        return [ClosedWindow(*span, posts.slice(*posts.times.searchsorted(span))) for span in spans]
+
+    def _windows_to_come(self, times: Times) -> tuple[Times, Times]:
+        """Return the starts and ends of the windows that hold any of the times and have not been taken."""
+        windows = plan_windows(times, None, self._options)
+        first = windows.starts.searchsorted(self._last_start, "right")
+        return windows.starts[first:], windows.ends[first:]
 
     def _posts_between(self, start: int, end: int) -> PostBatch:
         found = self._database.execute("SELECT * FROM posts WHERE time >= ? AND time < ? ORDER BY 1, 2", (start, end))

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.columns.tables import Columns, chosen, places_among, run_starts, stacked, sums_in_runs
+from boun_ti.columns.ragged import offsets_of, row_of_each, run_offsets, take_spans
+from boun_ti.columns.tables import Columns, chosen, may_be_among, places_among, stacked, sums_in_runs
 
 LEAST_PERIODS = 3
 # A term's usual share is the one that it reaches in this many of the windows.
@@ -39,27 +41,26 @@ class _Stretch:
     listed: list[Columns] = field(default_factory=list)
     shares: list[Columns] = field(default_factory=list)
 
-    def with_votes(self, rows: Columns, *names: str) -> Columns:
-        votes = self.votes[rows["set"]]
-        return chosen({name: rows[name] for name in names} | {"votes": votes}, votes > 0)
-
 
 class Baseline:
-    """What is usual across windows, in all groups alike. A followed stream keeps one, and so knows only its past."""
+    """What is usual across windows, in all groups alike. That of a stream judges each period by its past alone."""
 
-    def __init__(self) -> None:
-        self._stretches: deque[_Stretch] = deque(maxlen=PERIODS_REMEMBERED)
+    def __init__(self, is_stream: bool = False) -> None:
+        self._is_stream = is_stream
+        self._stretches: list[_Stretch] = []
+        # For each window that was opened last: its stretch, and its votes.
+        self._owners = self._votes = np.empty(0, np.int64)
 
     def state(self) -> Any:
-        """Return plain lists, from which `from_state` makes the same baseline."""
+        """Return plain lists, from which `from_state` makes the same stream's baseline."""
         return [
             (one.periods, one.votes.tolist(), *([_plain(part) for part in parts] for parts in (one.listed, one.shares)))
-            for one in self._stretches
+            for one in self._stretches[-PERIODS_REMEMBERED:]
         ]
 
     @classmethod
     def from_state(cls, state: Any) -> Baseline:
-        baseline = cls()
+        baseline = cls(is_stream=True)
         for periods, votes, listed, shares in state:
             tables = [[_table(part) for part in parts] for parts in (listed, shares)]
             baseline._stretches.append(_Stretch(periods, np.array(votes, np.int64), *tables))
@@ -67,50 +68,87 @@ class Baseline:
 
     def open(self, starts: NDArray[np.int64], posts: NDArray[np.int64]) -> None:
         """Begin some more windows, numbered from 0. Groups with the same start share one period's votes, by posts."""
-        periods, places = np.unique(starts, return_inverse=True)
+        del self._stretches[:-PERIODS_REMEMBERED]
+        bounds = run_offsets(starts)
+        places, periods = row_of_each(bounds), len(bounds) - 1
         parts = posts / np.bincount(places, posts)[places]
-        chances = np.minimum(parts * WINDOWS_SAMPLED / max(len(periods), 1), 1)
+        chances = np.minimum(parts * WINDOWS_SAMPLED / (1 if self._is_stream else max(periods, 1)), 1)
         is_sampled = np.random.default_rng(0).random(len(posts)) < chances
-        votes = np.rint(is_sampled * parts / chances * VOTES_A_PERIOD).astype(np.int64)
-        self._stretches.append(_Stretch(len(periods), votes))
+        self._votes = np.rint(is_sampled * parts / chances * VOTES_A_PERIOD).astype(np.int64)
+        self._owners = len(self._stretches) + places * self._is_stream
+        if self._is_stream:
+            self._stretches += [_Stretch(1, self._votes[first:end]) for first, end in pairwise(bounds)]
+        else:
+            self._stretches.append(_Stretch(periods, self._votes))
 
     def add(self, listed: Columns, shares: Columns) -> None:
-        """Take in rows of (set, article) and of (set, term, share)."""
-        stretch = self._stretches[-1]
-        stretch.listed.append(stretch.with_votes(listed, "article"))
-        stretch.shares.append(stretch.with_votes(shares, "term", "share"))
+        """Take in rows of (set, article) and of (set, term, share), in order of set."""
+        for stretch, part in self._by_stretch(listed, "article"):
+            stretch.listed.append(part)
+        for stretch, part in self._by_stretch(shares, "term", "share"):
+            stretch.shares.append(part)
 
     def arrange(self, ranked: Columns, leading: Columns, reorder: bool) -> Columns:
         """Mark the rows that stand. With `reorder`, what has come up goes first, however long the list is."""
-        if sum(stretch.periods for stretch in self._stretches) < LEAST_PERIODS:
-            return ranked
-        votes = int(np.concatenate([stretch.votes for stretch in self._stretches]).sum())
         sets, articles = ranked["set"], ranked["article"]
+        is_judged = self._remembered([one.periods for one in self._stretches])[self._owners[sets]] >= LEAST_PERIODS
+        if not is_judged.any():
+            return ranked
+        votes = self._remembered([one.votes.sum() for one in self._stretches])
         rows = places_among(sets << 32 | articles, leading["set"] << 32 | leading["article"])
-        new, is_backed = _novelty(leading, self._usual_shares(leading["term"], votes), rows, len(sets))
+        new, is_backed = _novelty(leading, self._usual_shares(leading, votes), rows, len(sets))
         has_terms = np.bincount(rows, minlength=len(sets)) > 0
-        is_regular = self._votes_for(articles) >= OFTEN_LISTED * votes
-        ranked = ranked | {"standing": has_terms & (new < LEAST_NEW) & is_regular}
+        listed, asked, places = self._recall([one.listed for one in self._stretches], "article", ranked)
+        votes_for = np.bincount(listed["asked"], listed["votes"], len(asked))
+        is_regular = (votes_for >= OFTEN_LISTED * votes[asked])[places]
+        ranked = ranked | {"standing": is_judged & has_terms & (new < LEAST_NEW) & is_regular}
         if not reorder:
             return ranked
-        is_news = (new >= LEAST_NEW) & is_backed & (ranked["confidence"] >= LIKELY)
+        is_news = is_judged & (new >= LEAST_NEW) & is_backed & (ranked["confidence"] >= LIKELY)
         return chosen(ranked, np.lexsort((~(is_news & (sums_in_runs(is_news, sets) <= MOST_NEWS)), sets)))
 
-    def _votes_for(self, articles: NDArray[np.uint32]) -> NDArray[Any]:
-        listed = stacked([part for stretch in self._stretches for part in stretch.listed])
-        distinct, places = np.unique(articles, return_inverse=True)
-        found = places_among(distinct, listed["article"])
-        return np.bincount(found + 1, listed["votes"], len(distinct) + 1)[places + 1]
+    def _by_stretch(self, rows: Columns, *names: str) -> Iterator[tuple[_Stretch, Columns]]:
+        votes = self._votes[rows["set"]]
+        voted = chosen({name: rows[name] for name in names} | {"votes": votes}, votes > 0)
+        owners = self._owners[rows["set"][votes > 0]]
+        for owner in range(self._owners[0], self._owners[-1] + 1):
+            yield self._stretches[owner], chosen(voted, slice(*owners.searchsorted([owner, owner + 1])))
 
-    def _usual_shares(self, terms: NDArray[np.uint32], votes: int) -> NDArray[np.float64]:
-        shares = stacked([part for stretch in self._stretches for part in stretch.shares])
-        distinct, places = np.unique(terms, return_inverse=True)
-        shares = shares | {"term": places_among(distinct, shares["term"])}
-        shares = chosen(shares, shares["term"] >= 0)
-        shares = chosen(shares, np.lexsort((-shares["share"], shares["term"])))
-        reached = chosen(shares, sums_in_runs(shares["votes"], shares["term"]) >= MOST_WINDOWS * votes)
-        reached, usual = chosen(reached, run_starts(reached["term"])), np.zeros(len(distinct))
-        usual[reached["term"]] = reached["share"]
+    def _remembered(self, counts: list[int]) -> NDArray[np.int64]:
+        """Return, for each stretch, the sum of its own count and of those that it remembers."""
+        sums = offsets_of(counts)
+        return sums[1:] - sums[np.maximum(np.arange(len(counts)) + 1 - PERIODS_REMEMBERED, 0)]
+
+    def _recall(
+        self, tables: list[list[Columns]], name: str, wanted: Columns
+    ) -> tuple[Columns, NDArray[np.int64], NDArray[np.int64]]:
+        """A question is a distinct pair of a value in the `wanted` rows' column and their stretch.
+
+        Return the rows of that value in the stretches remembered, with the question that `asked` for each. Also return
+        each question's stretch, and each wanted row's question.
+        """
+        table = stacked([part for parts in tables for part in parts])
+        owners = row_of_each(offsets_of([sum(len(part[name]) for part in parts) for parts in tables]))
+        rows = may_be_among(wanted[name], table[name]).nonzero()[0]
+        keys = table[name][rows].astype(np.int64) << 32 | owners[rows]
+        order = keys.argsort()
+        questions, places = np.unique(
+            wanted[name].astype(np.int64) << 32 | self._owners[wanted["set"]], return_inverse=True
+        )
+        stretches = questions & 0xFFFFFFFF
+        firsts = keys[order].searchsorted(questions - np.minimum(stretches, PERIODS_REMEMBERED - 1))
+        found, offsets = take_spans(rows[order], firsts, keys[order].searchsorted(questions, "right") - firsts)
+        return chosen(table, found) | {"asked": row_of_each(offsets)}, stretches, places
+
+    def _usual_shares(self, leading: Columns, votes: NDArray[np.int64]) -> NDArray[np.float64]:
+        shares, asked, places = self._recall([one.shares for one in self._stretches], "term", leading)
+        needed = MOST_WINDOWS * votes[asked]
+        # Most terms are in too few of the windows to have a usual share.
+        shares = chosen(shares, (np.bincount(shares["asked"], shares["votes"], len(asked)) >= needed)[shares["asked"]])
+        shares = chosen(shares, np.lexsort((-shares["share"], shares["asked"])))
+        reached = chosen(shares, sums_in_runs(shares["votes"], shares["asked"]) >= needed[shares["asked"]])
+        reached, usual = chosen(reached, run_offsets(reached["asked"])[:-1]), np.zeros(len(asked))
+        usual[reached["asked"]] = reached["share"]
         return usual[places]
 
 

@@ -9,7 +9,6 @@ import numpy as np
 from boun_ti import _core
 from boun_ti.columns.sparse import SparseRows
 from boun_ti.index.vectors.reader import Queries
-from boun_ti.linking.articles import ArticleVectors
 from boun_ti.linking.mentions.finding import Records
 from boun_ti.linking.model.everyday import everyday_of
 from boun_ti.linking.model.forests import Integers, SignalTable
@@ -39,7 +38,7 @@ def find_candidates(tally: Tally, exclusion: Exclusion) -> Candidates:
     if exclusion:
         rows = rows[~np.isin(rows["article"], _excluded(exclusion, index.titles, rows["article"]))]
     articles = rows["article"].copy()
-    own = _core.RowSignals(tally, rows, ArticleVectors.of(index, articles, threads), queries, threads)
+    own = _core.RowSignals(tally, rows, tally.links.articles.vectors(articles, threads), queries, threads)
     of_articles = _core.ArticleSignals(index, articles, tally.years[rows["set"]])
     return Candidates(rows, own, SignalTable(len(rows), (own, None), (of_articles, None)))
 

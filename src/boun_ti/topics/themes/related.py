@@ -51,7 +51,7 @@ class Relatives:
             others = self._linked(wordings).filter(pl.col("row").is_in(said["row"].implode()))
             others = others.join(self.cosines.filter("is_name", ~pl.col("is_own")), "article")
             articles, places = np.unique(others["article"].to_numpy(), return_inverse=True)
-            titles = title_vectors(self._index, articles, self._threads).take(places)
+            titles = title_vectors(self._index, articles).take(places)
             taken = pl.DataFrame({"row": others["row"].gather(row_of_each(titles.offsets)), "term": titles.terms})
             found.append(said.join(taken, ["row", "term"], "anti"))
         return pl.concat(found).sort("row", "term")
@@ -109,7 +109,7 @@ class Relatives:
         seeds = self._count_voices(self._is_voice & self._seeds).rename({"voices": "seeds"})
         terms = _VOICES[self._links].join(seeds, "term", "left").fill_null(0)
         leads = profiles_of(self._index, self._articles, self._threads)
-        titles = title_vectors(self._index, self._articles, self._threads)
+        titles = title_vectors(self._index, self._articles)
         for name, vectors in ("text", self._vectors), ("lead", leads), ("title", titles):
             heads = self._index.names.heads_of(vectors.terms)
             written = pl.DataFrame({"article": row_of_each(vectors.offsets), "term": heads, name: vectors.weights})

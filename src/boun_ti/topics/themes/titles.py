@@ -6,8 +6,10 @@ import numpy as np
 
 from boun_ti.corpus.corpus import Corpus
 from boun_ti.index.reader import StoredIndex
+from boun_ti.linking.articles import Articles
 from boun_ti.linking.corrections import Corrections, correct
 from boun_ti.linking.links import Links, link_corpus
+from boun_ti.linking.model.forests import Integers
 from boun_ti.threads import threads_for
 from boun_ti.topics.articles import no_article
 from boun_ti.topics.options import LinkOptions
@@ -56,8 +58,14 @@ def corrections_of(index: StoredIndex, book: Codebook) -> Corrections:
     return Corrections(fixed, banned, blocked)
 
 
-def corrected_links(index: StoredIndex, corpus: Corpus, options: LinkOptions) -> Links:
-    links = link_corpus(index, corpus, options.background, threads_for(len(corpus), options.threads))
+def corrected_links(
+    index: StoredIndex,
+    corpus: Corpus,
+    options: LinkOptions,
+    parts: Sequence[Integers] = (),
+    articles: Articles | None = None,
+) -> Links:
+    links = link_corpus(index, corpus, options.background, threads_for(len(corpus), options.threads), parts, articles)
     if corrections := corrections_of(index, options.book):
         correct(links, corrections)
     return links

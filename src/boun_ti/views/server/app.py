@@ -10,6 +10,7 @@ from functools import lru_cache, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from boun_ti.columns.tables import chosen
 from boun_ti.errors import BounTiError, InputError, StoreError, needs_extra
 from boun_ti.index.storage.arrays import outlast_copies
 from boun_ti.measurement.judges.store import LabelStore
@@ -103,7 +104,7 @@ def create_app(timeline: RankedTimeline, options: ServeOptions) -> Flask:
     stories, story_posts = page_stories(timeline, page), posts
     if stories is not None:
         shown = largest_stories(stories).sets
-        story_posts = WindowPosts(replace(timeline, posts=shown, ranking=timeline.ranked.clear))
+        story_posts = WindowPosts(replace(timeline, posts=shown, ranking=chosen(timeline.columns, slice(0)).copy))
 
     @lru_cache(maxsize=1)
     def event_of(current: RankedTimeline) -> Json:

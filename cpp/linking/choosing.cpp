@@ -1,4 +1,4 @@
-#include "linking/mentions/choosing.hpp"
+#include "linking/choosing.hpp"
 
 #include <tuple>
 
@@ -11,16 +11,14 @@ constexpr std::size_t kPostsATask = 2048;
 
 }  // namespace
 
-OwnedRows<Chosen> choose_mentions(const Rows<Mention>& mentions, std::span<const std::int64_t> targets,
-                                  std::span<const float> confidences, Workers& workers) {
-  if (targets.size() != confidences.size()) throw std::out_of_range("two columns differ in length");
-  const auto usage = [&](std::size_t at) { return mentions.values[at].usage; };
+OwnedRows<Link> choose_links(const Rows<Mention>& mentions, std::span<const Meaning> meanings, Workers& workers) {
   const auto claim = [&](std::size_t at) {
     const Mention& mention = mentions.values[at];
-    return std::tuple(targets[mention.usage] < 0, mention.start - mention.end, -confidences[mention.usage], at);
+    const Meaning& meaning = meanings[mention.usage];
+    return std::tuple(meaning.target < 0, mention.start - mention.end, -meaning.confidence, at);
   };
   const Runs runs{mentions.size(), kPostsATask};
-  return in_parallel<Chosen>(runs.size(), workers, [&](std::size_t run, OwnedRows<Chosen>& rows) {
+  return in_parallel<Link>(runs.size(), workers, [&](std::size_t run, OwnedRows<Link>& rows) {
     std::vector<std::size_t> sure, kept;
     std::vector<std::size_t> surest;  // for each of the post's targets, among the rows' values
     std::vector<char> is_taken;
@@ -29,7 +27,7 @@ OwnedRows<Chosen> choose_mentions(const Rows<Mention>& mentions, std::span<const
       sure.clear(), kept.clear(), surest.clear(), is_taken.clear(), seen.clear();
       const Range range = mentions.offsets[post];
       for (std::size_t at = range.begin; at < range.end; ++at) {
-        if (checked(confidences, usage(at)) > 0) sure.push_back(at);
+        if (checked(meanings, mentions.values[at].usage).confidence > 0) sure.push_back(at);
       }
       std::ranges::sort(sure, {}, claim);
       for (const std::size_t at : sure) {
@@ -43,16 +41,31 @@ OwnedRows<Chosen> choose_mentions(const Rows<Mention>& mentions, std::span<const
       }
       std::ranges::sort(kept);
       for (const std::size_t at : kept) {
-        const std::uint32_t slot = seen.add(static_cast<std::uint64_t>(targets[usage(at)]));
+        const Mention& mention = mentions.values[at];
+        const Meaning& meaning = meanings[mention.usage];
+        const std::uint32_t slot = seen.add(static_cast<std::uint64_t>(meaning.target));
         if (slot == surest.size()) surest.push_back(rows.values.size());
-        rows.values.push_back({static_cast<std::int64_t>(at), false});
-        const auto rival = static_cast<std::size_t>(rows.values[surest[slot]].mention);
-        if (confidences[usage(at)] > confidences[usage(rival)]) surest[slot] = rows.values.size() - 1;
+        rows.values.push_back({mention.usage, mention.first_token, mention.last_token, false});
+        if (meaning.confidence > meanings[rows.values[surest[slot]].usage].confidence)
+          surest[slot] = rows.values.size() - 1;
       }
       for (const std::size_t place : surest) rows.values[place].is_best = true;
       rows.end_row();
     }
   });
+}
+
+std::vector<std::int64_t> renumber_usages(std::span<Link> links, std::size_t usages) {
+  std::vector<std::uint32_t> places(usages);
+  for (const Link& link : links) places.at(link.usage) = 1;
+  std::vector<std::int64_t> used;
+  for (std::size_t usage = 0; usage < usages; ++usage) {
+    if (!places[usage]) continue;
+    places[usage] = static_cast<std::uint32_t>(used.size());
+    used.push_back(static_cast<std::int64_t>(usage));
+  }
+  for (Link& link : links) link.usage = places[link.usage];
+  return used;
 }
 
 }  // namespace boun_ti::linking
