@@ -1,4 +1,4 @@
-// What one wiki's markup means: its namespaces, templates and titles. `dumps/markup.py` supplies the names.
+// What one wiki's markup means: its namespaces, templates and titles. `wikitext/markup.py` supplies the names.
 #pragma once
 
 #include <functional>
