@@ -2,6 +2,7 @@
 
 import os
 import socket
+import struct
 import sys
 from ipaddress import ip_address
 
@@ -15,7 +16,8 @@ NOBODY = 65534
 
 @pytest.mark.parametrize("account", [0, NOBODY])
 @pytest.mark.parametrize("asks_directly", [True, False])
-def test_a_connection_is_known_by_its_account_until_it_closes(account, asks_directly, monkeypatch):
+@pytest.mark.parametrize("resets", [False, True])
+def test_a_connection_is_known_by_its_account_until_it_closes(account, asks_directly, resets, monkeypatch):
     os.seteuid(account)
     try:
         client = socket.socket()
@@ -28,5 +30,13 @@ def test_a_connection_is_known_by_its_account_until_it_closes(account, asks_dire
         if not asks_directly:
             monkeypatch.setattr(owners, "_owner_of", lambda *_: None)
         assert owners.has_another_owner(*ends) == (account == NOBODY)
+        client.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", resets, 0))
         client.close()
         assert owners.has_another_owner(*ends)
+
+
+@pytest.mark.parametrize("listed", [[], [(8000, 0), (8000, 50000)]], ids=["no table", "our end alone"])
+def test_a_client_that_this_kernel_cannot_see_is_let_in(listed, monkeypatch):
+    monkeypatch.setattr(owners, "_owner_of", lambda *_: None)
+    monkeypatch.setattr(owners, "_listed_sockets", lambda: [owners._Socket(ports, 0, True) for ports in listed])
+    assert not owners.has_another_owner((ip_address("127.0.0.1"), 50000), (ip_address("127.0.0.1"), 8000))

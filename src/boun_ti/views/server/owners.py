@@ -6,6 +6,7 @@ import struct
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address
 from pathlib import Path
+from typing import NamedTuple
 
 End = tuple[IPv4Address | IPv6Address, int]
 
@@ -14,19 +15,32 @@ _REQUEST, _ENDS, _REPLY = struct.Struct("=IHH8xBB2xi36sIq"), struct.Struct("!HH1
 _SOCK_DIAG, _BY_FAMILY, _IS_REQUEST, _ESTABLISHED, _ANY = 4, 20, 1, 1, -1
 
 
+class _Socket(NamedTuple):
+    ports: tuple[int, int]
+    owner: int
+    is_open: bool
+
+
 def has_another_owner(client: End, server: End) -> bool:
     """Root may connect. A socket that is already closed shows no owner, and so counts as another's."""
     allowed = 0, os.geteuid()
     if _owner_of(client, server) in allowed:
         return False
     # The table also lists what that question misses, but takes milliseconds to write.
-    ports = f"{client[1]:04X}", f"{server[1]:04X}"
+    sockets = _listed_sockets()
+    if clients := [row for row in sockets if row.ports == (client[1], server[1])]:
+        return any(row.owner not in allowed or not row.is_open for row in clients)
+    # A reset leaves neither end beside the listener. A client outside this kernel, as under WSL, leaves ours.
+    listed = {row.ports for row in sockets}
+    return (server[1], 0) in listed and (server[1], client[1]) not in listed
+
+
+def _listed_sockets() -> list[_Socket]:
+    rows: list[list[str]] = []
     for table in ("tcp", "tcp6"):
         with suppress(FileNotFoundError):
-            for row in map(str.split, Path("/proc/net", table).read_text().splitlines()):
-                if (row[1][-4:], row[2][-4:]) == ports and (int(row[7]) not in allowed or row[9] == "0"):
-                    return True
-    return False
+            rows += map(str.split, Path("/proc/net", table).read_text().splitlines()[1:])
+    return [_Socket((int(row[1][-4:], 16), int(row[2][-4:], 16)), int(row[7]), row[9] != "0") for row in rows]
 
 
 def _owner_of(client: End, server: End) -> int | None:
