@@ -51,3 +51,14 @@ def test_a_heading_gives_its_period_in_words_and_keeps_a_repeated_hour_apart():
         *("window: 25 Oct 2015, 01:10–01:15 BST", "rank", "   1", "   2", ""),
         *("window: 25 Oct 2015, 01:10–01:15 GMT", "rank", "   1"),
     ]
+
+
+def test_a_period_in_the_body_is_in_words_too():
+    first, second, third = (datetime(2013, 6, day, tzinfo=UTC) for day in (21, 22, 23))
+    rows = pl.DataFrame({"burst_start": [first, None, first], "burst_end": [third, None, second], "posts": [20, 3, 2]})
+    assert table_text(rows).splitlines() == [
+        "burst                          posts",
+        "21 Jun 2013 – 22 Jun 2013 UTC     20",
+        "                                   3",
+        "21 Jun 2013 UTC                    2",
+    ]

@@ -31,8 +31,8 @@ def table_text(rows: pl.DataFrame, headings: Sequence[str] = (), details: Sequen
 
     Rows that agree in the `headings` columns go under one heading. Each `details` column gets lines below its row.
     """
-    exact = rows[[column.name for column in rows if column.null_count() < len(rows)]]
-    rows = printable(exact)
+    rows = printable(_with_periods(rows[[column.name for column in rows if column.null_count() < len(rows)]]))
+    headings = [name.removesuffix("_start") for name in headings]
     headings, details = ([name for name in names if name in rows.columns] for names in (headings, details))
     body = _flat(rows[[name for name in rows.columns if name not in (*headings, *details)]])
     if body.is_empty():
@@ -43,23 +43,24 @@ def table_text(rows: pl.DataFrame, headings: Sequence[str] = (), details: Sequen
     if not headings:
         return "\n".join([header, *lines, ""])
     blocks = []
-    for _, members in groupby(enumerate(rows[headings].rows()), itemgetter(1)):
-        places = [place for place, _ in members]
-        heading = _heading(exact[headings].row(places[0], named=True))
-        blocks.append("\n".join([heading, header, *(lines[place] for place in places), ""]))
+    for values, members in groupby(zip(rows[headings].rows(), lines, strict=True), itemgetter(0)):
+        heading = "  ".join(
+            f"{name}: {_cell(value)}" for name, value in zip(headings, values, strict=True) if value is not None
+        )
+        blocks.append("\n".join([heading, header, *(line for _, line in members), ""]))
     return "\n".join(blocks)
 
 
-def _heading(values: dict[str, Any]) -> str:
+def _with_periods(rows: pl.DataFrame) -> pl.DataFrame:
     """A start and its end become one period, as people write it: in ISO 8601 the two fill half of a terminal."""
-    parts = []
-    for name, value in values.items():
-        if value is None or name.endswith("_end"):
-            continue
-        if (period := name.removesuffix("_start")) != name:
-            name, value = period, f"{period_name(value, values[f'{period}_end'])} {value:%Z}"
-        parts.append(f"{name}: {_cell(value)}")
-    return "  ".join(parts)
+    for period in ("window", "burst"):
+        start, end = f"{period}_start", f"{period}_end"
+        if start in rows.columns:
+            distinct = rows[[start, end]].drop_nulls().unique()
+            words = pl.Series(period, [f"{period_name(first, last)} {first:%Z}" for first, last in distinct.rows()])
+            order = [period if name == start else name for name in rows.columns if name != end]
+            rows = rows.join(distinct.with_columns(words), [start, end], "left", maintain_order="left")[order]
+    return rows
 
 
 def printable(rows: pl.DataFrame) -> pl.DataFrame:
