@@ -173,6 +173,7 @@ def test_a_report_has_a_table_of_themes(browser, rank, tmp_path):
     report = timeline.report(tmp_path / "report.html", sheet.assign(label=sheet["row"] < 120))
     with opened(browser, report.as_uri(), offline=True) as page:
         expect(page.locator("#themes tr", has_text="Otters")).to_contain_text("25.0%50.0%")
+        expect(page.get_by_role("link", name="Themes")).to_have_attribute("href", "#themes")
         expect(page.locator(".together")).to_contain_text("Fur with Otters")
         expect(page.locator(".together")).to_contain_text("4.0 times chance")
 

@@ -108,6 +108,7 @@ document.body.append(
   masthead(
     data.title,
     data.stories && el("a.jump", { href: "#topics" }, "Topics"),
+    data.themes && !data.live && el("a.jump", { href: "#themes" }, "Themes"),
     el("a.jump", { href: "#hashtags" }, "Hashtags"),
     el("a.jump", { href: "#account" }, "Account"),
     el("a.jump", { href: "#method" }, "Method"),
