@@ -6,12 +6,15 @@ import pytest
 from boun_ti import progress
 
 
-@pytest.mark.parametrize(("level", "seconds", "shown"), [("INFO", 1, False), ("INFO", 5, True), ("WARNING", 5, False)])
-def test_a_bar_shows_only_for_slow_work_and_counts_all_of_it(level, seconds, shown, monkeypatch, capsys, caplog):
+@pytest.mark.parametrize(
+    ("level", "seconds", "total", "shown"),
+    [("INFO", 1, 400, False), ("INFO", 5, 400, True), ("WARNING", 5, 400, False), ("INFO", 5, 300, False)],
+)
+def test_a_bar_shows_only_for_slow_work_that_is_unfinished(level, seconds, total, shown, monkeypatch, capsys, caplog):
     clock = SimpleNamespace(monotonic=lambda: 0)
     monkeypatch.setattr(progress, "time", clock)
     caplog.set_level(getattr(logging, level), "boun_ti")
-    with progress.progress("Reading", 400) as bar:
+    with progress.progress("Reading", total) as bar:
         bar.update(100)
         clock.monotonic = lambda: seconds
         bar.update(200)

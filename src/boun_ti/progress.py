@@ -28,7 +28,7 @@ class Bar:
             self._done += done
             if self.shown is not None:
                 self.shown.update(done)
-            elif time.monotonic() >= self._hidden_until:
+            elif time.monotonic() >= self._hidden_until and self._done != self._appearance["total"]:
                 from tqdm import tqdm
 
                 self.shown = tqdm(initial=self._done, unit_scale=True, leave=False, **self._appearance)
