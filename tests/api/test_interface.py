@@ -243,3 +243,9 @@ def test_every_flag_in_the_messages_below_the_calls_has_a_keyword():
                     left |= {*re.findall(r"(?<!\S)--[a-z][a-z-]{3,}", worded)}
     # Those of `serve` and `methods`, which have no call, and one of WikiExtractor's.
     assert left == {"--allow-host", "--host", "--pool", "--port", "--record", "--json"}
+
+
+@pytest.mark.parametrize("call", ["shares", "scores", "assignments", "heatmap", "plot"])
+def test_a_number_in_place_of_titles_is_refused_in_words(index, call):
+    with pytest.raises(boun_ti.InputError, match="titles are strings"):
+        getattr(index.timeline(["The flood came"]), call)(3)

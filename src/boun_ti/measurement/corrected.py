@@ -23,6 +23,7 @@ from boun_ti.measurement.samples.labels import read_labels
 from boun_ti.measurement.samples.population import Population
 from boun_ti.posts.batch import NO_TIME
 from boun_ti.posts.options import parse_moment
+from boun_ti.topics.articles import as_titles
 from boun_ti.topics.themes.codebook import spelling
 from boun_ti.topics.timeline import RankedTimeline
 
@@ -128,7 +129,7 @@ class Corrected:
         labelled = self.labels.drop_nulls("label")["theme"].unique(maintain_order=True).to_list()
         if not labelled:
             raise InputError("no post of the sample has a label yet. Write yes or no in its label column.")
-        typed = labelled if titles is None else [titles] if isinstance(titles, str) else titles
+        typed = labelled if titles is None else as_titles(titles)
         names = list(dict.fromkeys(map(self.timeline.name_of, typed)))
         if not set(map(spelling, names)) & set(labelled):
             raise InputError(f"the labels are of {', '.join(map(repr, labelled))}, not of what was asked for.")

@@ -48,7 +48,7 @@ def no_article(index: StoredIndex, title: str) -> str:
 
 
 def as_titles(given: str | Iterable[str]) -> list[str]:
-    titles = [given] if isinstance(given, str) else list(given)
+    titles: list[Any] = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     if not all(isinstance(title, str) for title in titles):
         raise InputError(f"titles are strings, and these are not: {titles!r:.200}")
     return titles

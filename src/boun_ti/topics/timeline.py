@@ -22,7 +22,7 @@ from boun_ti.index.reader import StoredIndex
 from boun_ti.linking.links import Links
 from boun_ti.posts.account import Account
 from boun_ti.threads import threads_for
-from boun_ti.topics.articles import describe_articles, find_articles
+from boun_ti.topics.articles import as_titles, describe_articles, find_articles
 from boun_ti.topics.cells import Cells
 from boun_ti.topics.cosine.weights import weigh_terms
 from boun_ti.topics.evidence.assignments import assign_posts
@@ -237,7 +237,7 @@ class RankedTimeline:
 
     def _sort_out(self, given: str | Iterable[str]) -> tuple[dict[str, int], NDArray[np.int64], list[Matches]]:
         """Return each name, in the order given, with its place among the distinct articles and then the themes."""
-        typed, book = [given] if isinstance(given, str) else list(given), self.options.book
+        typed, book = as_titles(given), self.options.book
         articles = self._articles([name for name in typed if not book.theme(name)])
         themes = list(dict.fromkeys(self.matches(name) for name in typed if book.theme(name)))
         own = [*self.index.titles.take(articles).tolist(), *(matches.theme.name for matches in themes)]

@@ -12,6 +12,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from boun_ti.errors import InputError
+from boun_ti.topics.articles import as_titles
 from boun_ti.views.axis import TimeAxis, duration_name, period_name, zone_name
 from boun_ti.views.options import MAX_TITLES
 
@@ -110,7 +111,7 @@ def grid_of(
     timeline: RankedTimeline, layout: Layout, value: str, titles: Sequence[str], corrected: Corrected | None = None
 ) -> TopicGrid:
     """Return these titles in the order given, spelled as Wikipedia has them."""
-    titles = [titles] if isinstance(titles, str) else list(titles)
+    titles = as_titles(titles)
     if not 1 <= len(titles) <= MAX_TITLES:
         raise InputError(f"a plot shows from 1 to {MAX_TITLES} titles, not {len(titles):,}.")
     if corrected:
