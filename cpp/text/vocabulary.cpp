@@ -102,7 +102,8 @@ inline std::size_t probe(std::span<const std::uint64_t> slots, const StringColum
   throw std::out_of_range("the table of strings has no empty slot");
 }
 
-// Hashes a run of keys before probing any, so that their cache misses overlap. `row_at(i)` is the i-th of `count`.
+// Finding a key takes three reads, each of which tells where the next is: its slot, its offsets and its bytes. A run of
+// keys starts each read together, so that their cache misses overlap. `row_at(i)` is the i-th of `count` keys.
 template <class RowAt, class Visit>
 void for_each_key(std::span<const std::uint64_t> slots, const StringColumn& known, const StringColumn& keys,
                   std::size_t count, RowAt row_at, Visit visit) {
@@ -114,6 +115,10 @@ void for_each_key(std::span<const std::uint64_t> slots, const StringColumn& know
     for (std::size_t i = 0; i < length; ++i) scoring::prefetch(home(run[i] = key_at(keys, row_at(first + i))));
     for (std::size_t i = 0; i < length; ++i) {
       scoring::prefetch(known.offsets.data(), id_in(*home(run[i])) * sizeof known.offsets[0]);
+    }
+    for (std::size_t i = 0; i < length; ++i) {
+      const std::size_t id = std::min(id_in(*home(run[i])), known.size());
+      if (known.size() > 0) scoring::prefetch(known.data.data(), static_cast<std::size_t>(known.offsets[id]));
     }
     for (std::size_t i = 0; i < length; ++i) visit(row_at(first + i), run[i]);
   }

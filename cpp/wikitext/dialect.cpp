@@ -10,6 +10,13 @@ namespace {
 constexpr std::size_t longest_title = 255;  // MediaWiki's limit on titles, in bytes
 
 void join_with_single_spaces(std::string_view name, std::string& result) {
+  // Most names need no change, which a loop without branches can tell.
+  bool is_tidy = trim(name).size() == name.size();
+  for (std::size_t at = 0; at < name.size(); ++at) {
+    const auto c = static_cast<unsigned char>(name[at]);
+    is_tidy &= (c >= ' ') & (c != '_') & (c != 0xC2) & !((c == ' ') & (name[at - (at > 0)] == ' '));
+  }
+  if (is_tidy) return void(result.assign(name));
   result.resize(name.size());
   char* const start = result.data();
   char* out = start;

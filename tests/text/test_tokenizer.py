@@ -99,6 +99,20 @@ def test_tokens_match_a_plain_reference_across_blocks(texts):
     assert [tokens.terms(row) for row in range(len(texts))] == list(map(plain_terms, texts))
 
 
+@pytest.mark.parametrize("code", ["en", "tr", "zh"])
+def test_the_quick_loops_cut_as_the_one_that_notes_places_does(code):
+    parts = [*"aIZ7é水#@$'.,&", " ", " ", ", ", ". ", "otter ", "Otter", "EEL", "abcdefgh", "www", "http:/", "&amp;"]
+    texts = Strings.of(map("".join, np.random.default_rng(0).choice(parts, (4_000, 30)).tolist()))
+    quick, slow = tokenize(texts, language(code)), tokenizer.locate_tokens(texts, language(code))[0]
+    assert quick.vocabulary.strings.tolist() == slow.vocabulary.strings.tolist()
+    for column in "ids", "flags", "offsets":
+        np.testing.assert_array_equal(getattr(quick, column), getattr(slow, column))
+
+
+def test_a_sharp_opens_no_chinese_topic():
+    assert terms("C#和 Java, Go, F#", "zh") == ["c", "和", "java", "go", "f"]
+
+
 @given(TEXTS)
 def test_counts_match_a_plain_reference(texts):
     expected = [Counter(term for term in plain_terms(text) if term not in ENGLISH.stop_words) for text in texts]

@@ -23,7 +23,8 @@ NO_TOPICS, CLOSED_TOPICS, WHOLE_TOPICS = range(3)
 REPLACEMENT, MUSICAL_SHARP = 0xFFFD, 0x266F
 ENGLISH, STARTS_SUFFIX = int(Apostrophe.ENGLISH), int(Apostrophe.STARTS_SUFFIX)
 AMPERSAND, COLON, DOT, HASH, SEMICOLON, SLASH, AT, HYPHEN, LESS, GREATER, SPACE, DOLLAR, PLUS = b"&:.#;/@-<> $+"
-NEWLINE, WIDE_HASH = 10, int.from_bytes("＃".encode())
+NEWLINE, COMMA, TURKISH_I = b"\n,I"
+WIDE_HASH = int.from_bytes("＃".encode())
 HTTPS, HTTP, WWW, N, S, M, D, T, RE, VE, LL = (
     int.from_bytes(word) for word in b"https http www n s m d t re ve ll".split()
 )
@@ -56,6 +57,36 @@ def _copy_small_letters(data: Bytes, at: int, terms: Bytes, written: int) -> int
 @inlined
 def _is_letter(byte: int) -> bool:
     return 97 <= (byte | 32) <= 122
+
+
+@inlined
+def _plain_words(
+    data: Bytes, at: int, end: int, flag: int, terms: Bytes, term_offsets: Integers, flags: Bytes, count: int
+) -> tuple[int, int, int]:
+    """Write the words that are a letter and up to 16 small ones, before a space, or a comma or a stop and a space.
+
+    Return the place, the flag and the count after them. So small a loop keeps all that it needs in registers.
+    """
+    written = term_offsets[np.uint64(count)]
+    while at + 19 <= end:
+        first = _byte(data, at, end)
+        if not _is_letter(first) or first == TURKISH_I:
+            break
+        terms[np.uint64(written)] = first | 32
+        length = 1 + _copy_small_letters(data, at + 1, terms, written + 1)
+        if length == 9:
+            length += _copy_small_letters(data, at + 9, terms, written + 9)
+        flags[np.uint64(count)] = flag | CAPITAL * (first < 97)
+        following = data[np.uint64(at + length)]
+        if following == SPACE:
+            at, flag = at + length + 1, 0
+        elif following in (COMMA, DOT) and data[np.uint64(at + length + 1)] == SPACE:
+            at, flag = at + length + 2, AFTER_BREAK
+        else:
+            break
+        count, written = count + 1, written + length
+        term_offsets[np.uint64(count)] = written
+    return at, flag, count
 
 
 @inlined
@@ -254,10 +285,13 @@ def scan(
         in_link = in_suffix = is_acronym = False
         pending, topic_end = kinds.SPACED, -1  # how the token so far joins, and where an open topic ends
         while at <= end:
+            if written == start and not (in_link or in_suffix or pending or flag & HASHTAG or len(spans)):
+                at, flag, count = _plain_words(data, at, end, flag, terms, term_offsets, flags, count)
+                start = written = term_offsets[np.uint64(count)]
             code = _byte(data, at, end)
             kind = entries[np.uint64(code if code < 128 else 0)] & kinds.KIND_BITS
             if kind <= kinds.CAPITAL_LETTER and not (in_link or in_suffix or pending):
-                # Nearly all text is runs of ASCII letters that end in a space.
+                # Most of the rest is runs of ASCII letters and digits.
                 began, before_symbol = at if written == start else began, -1
                 if kind == kinds.CAPITAL_LETTER:
                     flag |= CAPITAL if written == start else UPPER * is_acronym
@@ -407,8 +441,8 @@ def scan(
                 flag |= CASHTAG
             if kind == kinds.HASH and here == topic_end:
                 flag |= AFTER_BREAK
-            elif kind == kinds.HASH:
-                flag |= HASHTAG * (here != at)
+            elif kind == kinds.HASH and here != at:  # unlike the sign of C#
+                flag |= HASHTAG
                 topic_end = _topic_end(data, at, end) if topics != NO_TOPICS and here > topic_end else topic_end
                 if topics == CLOSED_TOPICS and topic_end > at and _has_kana(data, offsets[text], here, end):
                     topic_end = -1

@@ -40,13 +40,13 @@ class Fulltext:
         terms, articles = np.asarray(terms, np.int64), np.asarray(articles, np.int64)
         terms = terms[terms >= 0]
         is_frequent, matches = self._are_frequent(terms), np.zeros(len(articles), np.bool_)
-        if is_frequent.any():
-            own = self._vectors.counts(articles)
-            matches = row_sums(np.isin(own.terms, terms[is_frequent]), own.offsets) > 0
         codes = self._codes(terms[~is_frequent])
         for some_codes in codes[:FIRST_TERMS], codes[FIRST_TERMS:]:
             if some_codes and not matches.all():
                 matches |= np.isin(articles, self._holders(some_codes, articles[~matches]))
+        if is_frequent.any() and not matches.all():
+            own = self._vectors.counts(articles[~matches])
+            matches[~matches] = row_sums(np.isin(own.terms, terms[is_frequent]), own.offsets) > 0
         return matches
 
     def most_listed(self, terms: Rows) -> float:

@@ -17,14 +17,20 @@ LONGEST_OPENING, LONGEST_PLAIN_OPENING = 300, 100
 FEWEST_ROWS, ROWS_TO_PROSE = 10, 4
 CATEGORIES_A_PAGE = 0.3  # at the least
 
-_ITEM = re.compile(r"^[*#].*", re.MULTILINE)
-_TABLE = re.compile(r"^\{\|.*?(?:^\|\}|\Z)", re.MULTILINE | re.DOTALL)
+
+def _at_line_start(start: str, rest: str) -> re.Pattern[str]:
+    """Python finds a pattern that opens with some characters several times as fast as one that opens with ^."""
+    return re.compile(rf"{start}(?<!.{start}){rest}", re.MULTILINE)
+
+
+_ITEM = _at_line_start("[*#]", ".*")
+_TABLE = _at_line_start(r"\{\|", r".*(?:\n(?!\|\}).*)*(?:\n\|\})?")
 _PROSE = re.compile(r"^(?![*#|!={}<]|\[\[[^]|\n]*:)\S.*", re.MULTILINE)
 _INFOBOX = re.compile(r"\{\{[^{}]*\n *\|[^\n=]*=")
 _BARE_TEMPLATE = re.compile(r"\{\{ ?([^{}|:\s][^{}|:\n]{0,60}?) ?\}\}")
 _QUALIFIER = re.compile(r" ?[(（][^()（）|*]+[)）]$")
 _IMAGE = re.compile(r"\[\[([^][|:\n]{1,30}):[^][|\n]{1,255}\.(?i:jpe?g|png|svg|gif)\s*(?:\|([^][{}\n]*)\|)?")
-_PREFIXED_LINE = re.compile(r"^\[\[([^][|:\na-z][^][|:\n]{1,30}):[^][\n]*\]\] *$", re.MULTILINE)
+_PREFIXED_LINE = _at_line_start(r"\[\[", r"([^][|:\na-z][^][|:\n]{1,30}):[^][\n]*\]\] *$")
 _LINK_TARGET = re.compile(r"\[\[([^][|: \n]+)[]|]")
 
 

@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 from html.entities import html5
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -52,12 +51,16 @@ def _in_one_variant(texts: Strings) -> Strings:
             return b""
         return first[1] if (first := _FIRST_VARIANT.match(rule["text"])) else rule["text"]
 
-    # A search for the pattern would hold the GIL ten times as long.
-    if not ((texts.data[:-1] == ord("-")) & (texts.data[1:] == ord("{"))).any():
+    # A search of all texts for the pattern would hold the GIL ten times as long.
+    places = np.flatnonzero((texts.data[:-1] == ord("-")) & (texts.data[1:] == ord("{")))
+    if not len(places):
         return texts
-    data = texts.data.tobytes()
-    rows = [_CONVERSION.sub(shown, data[start:end]) for start, end in pairwise(texts.offsets.tolist())]
-    return Strings(np.frombuffer(b"".join(rows), np.uint8), offsets_of(list(map(len, rows))))
+    rows = np.unique(texts.offsets.searchsorted(places, "right") - 1)
+    changed = [_CONVERSION.sub(shown, texts.slice(row, row + 1).data.tobytes()) for row in rows.tolist()]
+    sources = np.arange(len(texts))
+    sources[rows] = len(texts) + np.arange(len(rows))
+    added = Strings(np.frombuffer(b"".join(changed), np.uint8), offsets_of(list(map(len, changed))))
+    return Strings.concatenate([texts, added]).take(sources)
 
 
 def _with_likely_lists(pages: Pages, wikitexts: Strings, patterns: list[str]) -> Pages:
