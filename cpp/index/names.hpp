@@ -47,6 +47,9 @@ class NameTable {
   bool has(std::uint64_t key, Mark mark) const { return marks_of(key) >> (key & 3) * 2 & mark; }
   void expect(std::uint64_t key) const { scoring::prefetch(&marks_of(key)); }
 
+  // Asks for the memory in which `find` will look first.
+  void expect_place(std::uint64_t key) const { scoring::prefetch(keys_.data(), (key >> 32) * keys_.size() >> 32 << 3); }
+
   // Returns the key's place, or -1.
   std::int64_t find(std::uint64_t key) const { return place_among(keys_, key); }
 

@@ -1,5 +1,6 @@
 #include "linking/candidates.hpp"
 
+#include <cstddef>
 #include <utility>
 
 namespace boun_ti::linking {
@@ -23,14 +24,28 @@ std::vector<Candidate> of_longer_names(const Pool& pool) {
   return found;
 }
 
+// A name's offsets lead to its senses, and those to their articles. Each would wait for memory in turn.
+void expect_later(const Pool& pool, std::size_t name) {
+  constexpr std::size_t kStep = 3;
+  if (name + 3 * kStep >= pool.names.size()) return;
+  const Wiki& wiki = pool.wiki;
+  for (const auto* places : {&pool.listed[name], &pool.listed_heads[name]}) {
+    scoring::prefetch(wiki.sense_offsets.data(), static_cast<std::size_t>(places[3 * kStep]) * sizeof(std::int64_t));
+    scoring::prefetch(wiki.senses_of(places[2 * kStep]).data());
+    for (const Sense& sense : wiki.senses_of(places[kStep])) {
+      scoring::prefetch(wiki.articles.data(),
+                        sense.article * sizeof(ArticleFacts) + offsetof(ArticleFacts, title_year));
+    }
+  }
+}
+
 void add_senses(const Pool& pool, std::size_t name, std::vector<Candidate>& found) {
   const auto number = static_cast<std::int64_t>(name);
   const auto exact = pool.wiki.senses_of(pool.listed[name]);
   for (const Sense& sense : exact) {
     if (sense.kinds || sense.anchors) found.push_back({number, sense.article, sense.kinds, sense.anchors, 0});
   }
-  if (pool.names[name].head_key == pool.names[name].key) return;
-  for (const Sense& sense : pool.wiki.senses_of(pool.wiki.table.find(pool.names[name].head_key))) {
+  for (const Sense& sense : pool.wiki.senses_of(pool.listed_heads[name])) {
     if (!(sense.kinds & (kNaming | kLastWord)) && !sense.anchors) continue;
     Candidate& added = found.emplace_back(Candidate{number, sense.article, sense.kinds, 0, 0});
     (pool.are_heads_stems ? added.stem_anchors : added.anchors) = sense.anchors;
@@ -43,6 +58,7 @@ void add_senses(const Pool& pool, std::size_t name, std::vector<Candidate>& foun
 // Leaves out a later event, and another year's of a series such as cup finals, unless the name gives the year.
 void keep_timely(const Pool& pool, std::vector<Candidate>& of_name) {
   const auto ahead = [&](const Candidate& one) { return pool.wiki.article(one.article).title_year - pool.year; };
+  if (std::ranges::all_of(of_name, [&](const Candidate& one) { return std::isnan(ahead(one)); })) return;
   const bool is_series =
       std::ranges::count_if(of_name, [&](const Candidate& one) { return !std::isnan(ahead(one)); }) > 1;
   std::erase_if(of_name, [&](const Candidate& one) {
@@ -74,6 +90,7 @@ std::vector<Candidate> listed_candidates(const Pool& pool, Workers& workers) {
     std::vector<Candidate> own;
     auto next = std::ranges::lower_bound(longer, static_cast<std::int64_t>(runs[run].begin), {}, &Candidate::name);
     for (std::size_t name = runs[run].begin; name < runs[run].end; ++name) {
+      expect_later(pool, name);
       own.clear();
       add_senses(pool, name, own);
       while (next != longer.end() && next->name == static_cast<std::int64_t>(name)) own.push_back(*next++);

@@ -110,7 +110,11 @@ std::vector<float> score_rows(const Forest& forest, std::span<const Column> colu
       const std::size_t count = std::min(kBlock, rows - first);
       for (std::size_t signal = 0; signal < columns.size(); ++signal) {
         const Column column = columns[signal];
-        for (std::size_t row = 0; row < count; ++row) signals[signal][row] = column[first + row];
+        if (column.places.empty() && column.values.size() >= rows) {
+          std::copy_n(&column.values[first], count, signals[signal].begin());
+        } else {
+          for (std::size_t row = 0; row < count; ++row) signals[signal][row] = column[first + row];
+        }
       }
       std::copy_n(score(forest, signals, answers).begin(), count, scores.begin() + static_cast<std::ptrdiff_t>(first));
     }

@@ -5,7 +5,7 @@
 namespace boun_ti::linking {
 namespace {
 
-constexpr std::size_t kNamesATask = 4096;
+constexpr std::size_t kNamesATask = 4096, kAhead = 8;
 
 void check(const PoolColumns& pool) {
   const std::size_t words = pool.words.strings.size();
@@ -23,13 +23,18 @@ void check(const PoolColumns& pool) {
 }  // namespace
 
 Pool::Pool(const PoolColumns& columns, Workers& workers)
-    : PoolColumns(columns), listed(names.size()), word_names(words.ids.size(), -1) {
+    : PoolColumns(columns), listed(names.size()), listed_heads(names.size()), word_names(words.ids.size(), -1) {
   check(columns);
   for (std::size_t name = 0; name < names.size(); ++name) {
     if (!is_phrase(name)) word_names[checked(name_words[name], 0)] = static_cast<std::int64_t>(name);
   }
   for_runs(names.size(), kNamesATask, workers, [&](Range range) {
-    for (std::size_t name = range.begin; name < range.end; ++name) listed[name] = wiki.table.find(names[name].key);
+    for (std::size_t name = range.begin; name < range.end; ++name) {
+      const Name &own = names[name], &later = names[std::min(name + kAhead, range.end - 1)];
+      wiki.table.expect_place(later.key), wiki.table.expect_place(later.head_key);
+      listed[name] = wiki.table.find(own.key);
+      listed_heads[name] = own.head_key == own.key ? -1 : wiki.table.find(own.head_key);
+    }
   });
 }
 

@@ -54,7 +54,8 @@ class Pool : public PoolColumns {
   // Returns the words of at least so many bytes that are names by themselves, and not above this rate in the wiki.
   std::vector<std::int64_t> rare_words(float rate, std::size_t shortest) const;
 
-  std::vector<std::int64_t> listed;      // each name's place in the wiki's table, or -1
+  // Each name's place in the wiki's table, and that of its singular or stem if that is another; or else -1.
+  std::vector<std::int64_t> listed, listed_heads;
   std::vector<std::int64_t> word_names;  // the name that each word is alone, or -1
 };
 

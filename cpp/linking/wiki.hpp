@@ -48,8 +48,9 @@ struct Half {
 
   operator float() const {
     const std::uint32_t moved = (bits & 0x8000u) << 16 | (bits & 0x7FFFu) << 13;
-    return (bits & 0x7C00) == 0x7C00 ? std::bit_cast<float>(moved | 0x7F800000)
-                                     : std::bit_cast<float>(moved) * 0x1p112f;
+    // Without a branch, since what is unknown cannot be predicted.
+    const std::uint32_t unknown = ((bits & 0x7C00) == 0x7C00) * 0x7F800000u;
+    return std::bit_cast<float>(moved | unknown) * 0x1p112f;
   }
 };
 

@@ -28,11 +28,10 @@ class Groups {
     return {static_cast<std::size_t>(bounds_[group]), static_cast<std::size_t>(bounds_[group + 1])};
   }
 
-  // The greatest value in the row's group that is not NaN.
+  // The greatest value in the row's group that is not NaN, or else minus infinity.
   template <class ValueOf>
   Floats best(ValueOf&& value_of) const {
-    return folded(NAN, value_of,
-                  [](float best, float value) { return value > best || std::isnan(best) ? value : best; });
+    return folded(-INFINITY, value_of, [](float best, float value) { return std::max(best, value); });
   }
 
   template <class ValueOf>

@@ -89,6 +89,10 @@ inline bool is_same(const Key& key, Bytes held, const StringColumn& known) {
 
 inline std::size_t id_in(std::uint64_t slot) { return static_cast<std::uint32_t>(slot) - std::size_t{1}; }
 
+inline void check_size(std::span<const std::uint64_t> slots) {
+  if (!std::has_single_bit(slots.size())) throw std::out_of_range("the table of strings has a wrong size");
+}
+
 // The slot that holds the key, or the empty one where it belongs.
 inline std::size_t probe(std::span<const std::uint64_t> slots, const StringColumn& known, const Key& key) {
   const std::size_t mask = slots.size() - 1;
@@ -107,7 +111,7 @@ inline std::size_t probe(std::span<const std::uint64_t> slots, const StringColum
 template <class RowAt, class Visit>
 void for_each_key(std::span<const std::uint64_t> slots, const StringColumn& known, const StringColumn& keys,
                   std::size_t count, RowAt row_at, Visit visit) {
-  if (!std::has_single_bit(slots.size())) throw std::out_of_range("the table of strings has a wrong size");
+  check_size(slots);
   std::array<Key, kLookAhead> run;
   const auto home = [&](const Key& key) { return &slots[(key.hash >> 32) & (slots.size() - 1)]; };
   for (std::size_t first = 0; first < count; first += kLookAhead) {
@@ -173,6 +177,11 @@ Bytes StringColumn::at(std::size_t row) const { return checked(*this, row); }
 
 void hash_strings(StringColumn strings, std::span<std::uint64_t> hashes) {
   for (std::size_t row = 0; row < strings.size(); ++row) hashes[row] = key_at(strings, row).hash;
+}
+
+std::int64_t find_string(std::span<const std::uint64_t> slots, StringColumn known, StringColumn keys, std::size_t row) {
+  check_size(slots);
+  return std::int64_t{static_cast<std::uint32_t>(slots[probe(slots, known, key_at(keys, row))])} - 1;
 }
 
 void find_strings(std::span<const std::uint64_t> slots, StringColumn known, StringColumn keys,

@@ -33,6 +33,9 @@ inline constexpr std::size_t kRecentWords = 3;
 
 void hash_strings(StringColumn strings, std::span<std::uint64_t> hashes);
 
+// Returns the id of one of the keys, or -1.
+std::int64_t find_string(std::span<const std::uint64_t> slots, StringColumn known, StringColumn keys, std::size_t row);
+
 // Gives each key its id, or -1.
 void find_strings(std::span<const std::uint64_t> slots, StringColumn known, StringColumn keys,
                   std::span<std::int64_t> ids);

@@ -23,25 +23,26 @@ Step passing(std::uint8_t byte, std::size_t start, float letter_cost) {
 }
 
 float cost_of(std::span<const Dictionary> dictionaries, text::StringColumn key) {
-  std::int64_t word = -1;
   for (const Dictionary& dictionary : dictionaries) {
-    text::find_strings(dictionary.slots, dictionary.words, key, {&word, 1});
+    const std::int64_t word = text::find_string(dictionary.slots, dictionary.words, key, 0);
     if (word >= 0) return checked(dictionary.costs, static_cast<std::size_t>(word));
   }
   return std::numeric_limits<float>::infinity();
 }
 
 // Finds, for each end, the last step of the cheapest way there.
-void walk(std::span<const std::uint8_t> tag, std::span<const Dictionary> dictionaries, float letter_cost,
+void walk(text::StringColumn tags, std::size_t row, std::span<const Dictionary> dictionaries, float letter_cost,
           std::vector<Step>& best) {
+  const auto tag = tags.at(row);
   best.assign(tag.size() + 1, {});
   for (std::size_t end = 1; end <= tag.size(); ++end) {
     best[end] = passing(tag[end - 1], end - 1, letter_cost);
     best[end].cost += best[end - 1].cost;
     for (std::size_t start = end - std::min(end, kLongestWord); start + 1 < end; ++start) {
       if (best[start].cost >= best[end].cost) continue;
-      const std::int64_t bounds[] = {static_cast<std::int64_t>(start), static_cast<std::int64_t>(end)};
-      const float cost = best[start].cost + cost_of(dictionaries, {tag, bounds});
+      const std::int64_t bounds[] = {tags.offsets[row] + static_cast<std::int64_t>(start),
+                                     tags.offsets[row] + static_cast<std::int64_t>(end)};
+      const float cost = best[start].cost + cost_of(dictionaries, {tags.data, bounds});
       if (cost < best[end].cost) best[end] = {cost, start, Kind::kWord};
     }
   }
@@ -55,7 +56,7 @@ OwnedRows<Piece> split_tags(text::StringColumn tags, std::span<const Dictionary>
   return in_parallel<Piece>(runs.size(), workers, [&](std::size_t run, OwnedRows<Piece>& rows) {
     std::vector<Step> best;
     for (std::size_t tag = runs[run].begin; tag < runs[run].end; ++tag) {
-      walk(tags.at(tag), dictionaries, letter_cost, best);
+      walk(tags, tag, dictionaries, letter_cost, best);
       for (std::size_t end = best.size() - 1; end;) {
         const Kind kind = best[end].kind;
         std::size_t start = best[end].start;

@@ -1,12 +1,13 @@
 """The new records of any source, as they come."""
 
+import sys
 import time
 from collections.abc import Generator, Iterator, Sized
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import groupby
 from pathlib import Path
 from queue import Empty
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import polars as pl
 
@@ -20,11 +21,12 @@ from boun_ti.posts.formats.streams import read_stream
 from boun_ti.posts.options import ReadOptions
 from boun_ti.posts.prefetching import Prefetcher
 from boun_ti.posts.reader import timed_records
-from boun_ti.posts.sources import name_of, open_posts, paths_of, read_in_memory
+from boun_ti.posts.sources import STANDARD_INPUT, name_of, open_posts, paths_of, read_in_memory
 
 _POLL_SECONDS, _LONGEST_POLL_SECONDS = 0.1, 5.0
 _LAST_WAIT_SECONDS = 1.0
 _FRAMES_AHEAD = 2
+_PIPE_BYTES = 1 << 20  # the most that Linux allows by default
 
 
 class Arrival(NamedTuple):
@@ -83,7 +85,17 @@ def _of_files(files: WatchedFiles, is_whole: bool, state: StreamState, following
 
 def _read_pipe(pipe: Path, context: ReadContext) -> Iterator[pl.DataFrame]:
     with open_posts(pipe.expanduser()) as stream:
+        _widen(sys.stdin if pipe == STANDARD_INPUT else stream)
         yield from timed_records(read_stream(stream, context), context)
+
+
+def _widen(pipe: IO[Any]) -> None:
+    """Each read has a fixed cost, so a backlog should come in large ones. Only Linux can make a pipe hold more."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError, ValueError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
 
 def _of_pipe(frames: Iterator[pl.DataFrame], state: StreamState, following: Following) -> Iterator[Arrival]:
