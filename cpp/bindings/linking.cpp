@@ -35,13 +35,12 @@ Integers find_names(py::handle table, const Keys& keys) {
   return array_of(std::move(places));
 }
 
-py::tuple match_names(py::handle table, py::handle tokens, const Keys& hashes) {
+py::tuple likely_names(py::handle table, py::handle tokens, const Keys& hashes) {
   const index::NameTable names = table_of(table);
   const auto texts = rows_of<std::uint32_t>(tokens, "ids");
-  const auto found =
-      without_gil(1, [&](Workers& workers) { return index::match_names(texts, span_of(hashes), names, workers); });
-  return py::make_tuple(column_of(found, &index::Match::start), column_of(found, &index::Match::length),
-                        column_of(found, &index::Match::name));
+  const auto flags = span_of<std::uint8_t>(tokens, "flags");
+  auto keys = without_gil(1, [&](Workers&) { return index::likely_names(texts, flags, span_of(hashes), names); });
+  return py::make_tuple(array_of(std::move(keys[0])), array_of(std::move(keys[1])));
 }
 
 py::tuple split(py::handle tags, const py::sequence& dictionaries, float letter_cost, std::size_t threads) {
@@ -148,7 +147,7 @@ void bind_linking(py::module_& module) {
   module.def("running_keys", &running_keys, exact("hashes"), exact("offsets"));
   module.def("mark_names", &mark_names, exact("marks"), exact("names"), exact("beginnings"));
   module.def("find_names", &find_names, table, exact("keys"));
-  module.def("match_names", &match_names, table, py::arg("tokens"), exact("hashes"));
+  module.def("likely_names", &likely_names, table, py::arg("tokens"), exact("hashes"));
   module.def("split_tags", &split, py::arg("tags"), py::arg("dictionaries"), py::arg("letter_cost"), threads);
   module.def("find_mentions", &mentions, py::arg("reading"), table, py::arg("most_witnesses"), threads);
   module.def("number_variants", &variants, py::arg("posts"), exact("skipped"));

@@ -2,10 +2,10 @@
 
 #include <bit>
 
+#include "text/token_flags.hpp"
+
 namespace boun_ti::index {
 namespace {
-
-constexpr std::size_t kTextsATask = 256;
 
 struct Phrase {
   std::uint64_t key;
@@ -40,32 +40,34 @@ NameTable::NameTable(std::span<const std::uint64_t> keys, std::span<const std::u
   check_marks(marks.size());
 }
 
-std::vector<Match> match_names(const Rows<std::uint32_t>& texts, std::span<const std::uint64_t> hashes,
-                               const NameTable& table, Workers& workers) {
-  const Runs runs{texts.size(), kTextsATask};
-  const auto match = [&](std::size_t run, OwnedRows<Match>& found) {
-    std::vector<Phrase> phrases;
-    for (std::size_t text = runs[run].begin; text < runs[run].end; ++text) {
-      const auto [begin, end] = texts.offsets[text];
-      phrases.resize(end - begin);
-      for (std::size_t start = begin; start < end; ++start) phrases[start - begin] = {0, start};
-      // All of a text's phrases grow together, so that their look-ups overlap.
-      for (std::uint8_t length = 1; length <= kLongestName && !phrases.empty(); ++length) {
-        if (phrases.back().start + length > end) phrases.pop_back();
-        for (auto& [key, start] : phrases) key = extended(key, checked(hashes, texts.values[start + length - 1]));
-        std::size_t kept = 0;
-        for (const Phrase phrase : phrases) {
-          if (const std::int64_t name = length > 1 ? table.find_phrase(phrase.key) : -1; name >= 0) {
-            found.values.push_back({static_cast<std::int64_t>(phrase.start), name, length});
-          }
-          phrases[kept] = phrase;
-          kept += table.has(phrase.key, kBeginsName);
-        }
-        phrases.resize(kept);
+std::array<std::vector<std::uint64_t>, 2> likely_names(const Rows<std::uint32_t>& texts,
+                                                       std::span<const std::uint8_t> flags,
+                                                       std::span<const std::uint64_t> hashes, const NameTable& table) {
+  beside(flags, texts);
+  std::array<std::vector<std::uint64_t>, 2> found;
+  std::vector<Phrase> phrases, marked;
+  for (std::size_t text = 0; text < texts.size(); ++text) {
+    const auto [begin, end] = texts.offsets[text];
+    phrases.resize(end - begin);
+    marked.resize(std::max(marked.size(), phrases.size()));
+    for (std::size_t start = begin; start < end; ++start) phrases[start - begin] = {0, start};
+    // All of a text's phrases grow together, and no branch waits for a mark, so the look-ups overlap.
+    for (std::size_t last = 0; last < kLongestName && !phrases.empty(); ++last) {
+      if (phrases.back().start + last == end) phrases.pop_back();
+      for (auto& [key, start] : phrases) key = extended(key, checked(hashes, texts.values[start + last]));
+      std::size_t kept = 0, names = 0;
+      for (const Phrase phrase : phrases) {
+        phrases[kept] = marked[names] = phrase;
+        kept += table.has(phrase.key, kBeginsName);
+        names += table.has(phrase.key, kIsName);
+      }
+      phrases.resize(kept);
+      for (const auto [key, start] : std::span(marked).first(last > 0 ? names : 0)) {
+        found[(flags[start] & flags[start + last] & token::kCapital) != 0].push_back(key);
       }
     }
-  };
-  return in_parallel<Match>(runs.size(), workers, match).values;
+  }
+  return found;
 }
 
 }  // namespace boun_ti::index

@@ -1,6 +1,8 @@
 // The table of the phrases that name articles. A phrase goes by a key that is rolled from its words' hashes.
 #pragma once
 
+#include <array>
+
 #include "ragged/rows.hpp"
 #include "scoring/machine.hpp"
 
@@ -62,13 +64,10 @@ class NameTable {
   std::span<const std::uint8_t> marks_;
 };
 
-struct Match {
-  std::int64_t start, name;
-  std::uint8_t length;
-};
-
-// Returns every name of several words in the texts, nested ones included, in no order. `hashes` has one for each term.
-std::vector<Match> match_names(const Rows<std::uint32_t>& texts, std::span<const std::uint64_t> hashes,
-                               const NameTable& table, Workers& workers);
+// Returns the key of every phrase of several words that the marks take for a name, nested ones included, in no order.
+// The second list has those whose first and last words have capitals. `hashes` has one for each term.
+std::array<std::vector<std::uint64_t>, 2> likely_names(const Rows<std::uint32_t>& texts,
+                                                       std::span<const std::uint8_t> flags,
+                                                       std::span<const std::uint64_t> hashes, const NameTable& table);
 
 }  // namespace boun_ti::index

@@ -1,5 +1,6 @@
 """What the wiki's own text says of its terms, phrases and articles."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
 from typing import Any
@@ -12,7 +13,8 @@ from boun_ti import _core
 from boun_ti.columns.ragged import offsets_of, places_in_rows, row_maxima, row_of_each, row_sums
 from boun_ti.index.names.aliases import Headings
 from boun_ti.index.names.source import FIRST_YEAR, LAST_YEAR, Source
-from boun_ti.index.names.table import USUAL_TOKENS, Facts, NameKeys, tokens_of
+from boun_ti.index.names.table import USUAL_TOKENS, Facts, Keys, NameKeys, tokens_of
+from boun_ti.index.storage.sorting import starts_of_runs
 from boun_ti.jobs import Workers
 from boun_ti.text.counting import Ids, tally
 from boun_ti.text.tokens import AFTER_BREAK, CAPITAL, STOP
@@ -71,15 +73,24 @@ def count_uses(source: Source, table: NameKeys, workers: Workers) -> Uses:
         phrases.append(phrase_uses)
     tokens = int(source.lengths[articles].sum() if source.language.is_paired else terms.sum())
     terms[-8:] = 0
-    used, counts = np.unique(np.concatenate(phrases), return_counts=True)
-    names, places = np.unique(used >> 1, return_inverse=True)
+    plain, capitalised = (_counted_names(table, keys) for keys in zip(*phrases, strict=True))
+    names = np.sort(np.concatenate([plain[0], capitalised[0]]))
+    names = names[starts_of_runs(names)]
     by_name = np.zeros((len(names), 2), np.int64)
-    by_name[places, used & 1] = counts
+    for column, (some, counts) in enumerate((plain, capitalised)):
+        by_name[np.searchsorted(names, some), column] = counts
     return Uses(USUAL_TOKENS / tokens if tokens >= FEWEST_TOKENS else np.nan, terms.reshape(-1, 8), names, by_name)
 
 
-def _uses_in(source: Source, table: NameKeys, listed: int, articles: Integers) -> tuple[Ids, Integers]:
-    """Return a place in `Uses.terms` for each use of a term, and name << 1 | capitals for each use of a phrase."""
+def _counted_names(table: NameKeys, keys: Sequence[Keys]) -> tuple[Integers, Integers]:
+    """Sorted first, each key is looked up once, and the table is read in order."""
+    distinct, counts = np.unique(np.concatenate(keys), return_counts=True)
+    names = table.find(distinct)
+    return names[names >= 0], counts[names >= 0]
+
+
+def _uses_in(source: Source, table: NameKeys, listed: int, articles: Integers) -> tuple[Ids, tuple[Keys, Keys]]:
+    """Return a place in `Uses.terms` for each use of a term, and the keys of phrases without and with capitals."""
     tokens = source.passages.tokens(articles)
     flags = tokens.flags
     flags[tokens.offsets[:-1][np.diff(tokens.offsets) > 0]] |= AFTER_BREAK
@@ -91,8 +102,7 @@ def _uses_in(source: Source, table: NameKeys, listed: int, articles: Integers) -
         pairs = np.flatnonzero(source.is_pair[tokens.ids])
         units = np.minimum(source.word_ids[tokens.ids[pairs]], listed)
         terms = np.append(terms, units << 3 | manner[pairs])
-    starts, lengths, names = _core.match_names(table, tokens, source.hashes)
-    return terms, names << 1 | (flags[starts] & flags[starts + lengths - 1] & CAPITAL > 0)
+    return terms, _core.likely_names(table, tokens, source.hashes)
 
 
 def _share(some: NDArray[Any], whole: NDArray[Any]) -> Floats:
