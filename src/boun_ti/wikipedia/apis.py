@@ -12,21 +12,19 @@ from typing import Any, TypeVar
 
 from boun_ti.errors import DownloadError, InputError
 from boun_ti.wikipedia.client import CONTACT_VARIABLE, Client, TryAgain, contact, retry_after
-from boun_ti.wikipedia.pageviews.files import is_wikimedia, project_of
-from boun_ti.wikipedia.pageviews.recordings import DAY
 from boun_ti.wikipedia.site import Site
 from boun_ti.writing import replacing
 
 Parsed = TypeVar("Parsed")
 
-SETTLING_TIME = 3 * DAY  # until then views may not be loaded, nor edits reverted, so replies are not kept
+SETTLING_SECONDS = 3 * 86_400  # until then views may not be loaded, nor edits reverted, so replies are not kept
 SECONDS_A_CALL = 60 / 200
 _PASSING_ERRORS = {"maxlag", "ratelimited", "readonly"}
 
 
 def check_may_ask(site: Site) -> None:
     """Refuse, before any work, what Wikimedia should not be asked or is likely to turn away."""
-    if not is_wikimedia(site):
+    if not site.is_wikimedia:
         raise InputError("--online would send titles to Wikimedia, but this is not an index of its wikis.")
     if not re.search(r"\S@\S+\.\S|https?://\S", contact()):
         raise InputError(
@@ -40,7 +38,7 @@ class Wikimedia:
 
     def __init__(self, client: Client, site: Site, cache: Path, pause: float, mirror: str | None = None) -> None:
         self._client, self.site, self._cache, self._pause = client, site, cache, pause
-        project, mirror = project_of(site), mirror and mirror.rstrip("/")
+        project, mirror = site.project, mirror and mirror.rstrip("/")
         self.views_url = f"{mirror or 'https://wikimedia.org'}/api/rest_v1/metrics/pageviews/per-article/{project}"
         self.action_url = f"{mirror or f'https://{project}.org'}/w/api.php"
         self._next_call = 0.0
@@ -77,7 +75,7 @@ class Wikimedia:
 
 
 def is_settled(moment: int) -> bool:
-    return moment + SETTLING_TIME < time.time() * 1e6
+    return moment / 1e6 + SETTLING_SECONDS < time.time()
 
 
 def time_of(microseconds: int) -> datetime:

@@ -10,6 +10,10 @@ from urllib.parse import quote
 
 from boun_ti.text.languages import TURKIC, Language
 
+_WIKIMEDIA = re.compile(
+    r"https?://([a-z-]+\.(?:wikipedia|wikibooks|wiktionary|wikinews|wikiquote|wikisource|wikiversity|wikivoyage))\.org/"
+)
+
 
 class Marks(NamedTuple):
     """How a wiki marks its pages. A field has names with `|` between them, and a `*` in a title is any text."""
@@ -33,6 +37,16 @@ class Site:
     namespaces: tuple[tuple[int, str], ...] = ()  # the wiki's own names, by number
     capitalises: bool = True  # whether a title's first letter is always a capital
     marks: Marks = Marks()  # noqa: RUF009 (those learnt from its first pages)
+
+    @property
+    def is_wikimedia(self) -> bool:
+        return bool(_WIKIMEDIA.match(self.article_path))
+
+    @property
+    def project(self) -> str:
+        """Its name at Wikimedia, such as en.wikipedia. A user's own articles count as Wikipedia's."""
+        host = _WIKIMEDIA.match(self.article_path)
+        return host[1] if host else f"{self.language.code}.wikipedia"
 
     def url(self, title: str) -> str:
         """Return a page's address as MediaWiki spells it, or "" where there is none."""

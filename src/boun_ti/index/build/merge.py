@@ -14,10 +14,11 @@ from boun_ti.index.build.catalogue import Catalogue
 from boun_ti.index.build.parts import Ids, Part, PlacedPart
 from boun_ti.index.fulltext.partition_writer import start_fulltext
 from boun_ti.index.fulltext.passage_writer import write_code, write_passages
+from boun_ti.index.lexicon.phrase_writer import LexiconWriter
 from boun_ti.index.lexicon.phrases import longest_name
-from boun_ti.index.lexicon.terms import TermGatherer
+from boun_ti.index.lexicon.term_writer import TermGatherer
 from boun_ti.index.links.graph import write_links
-from boun_ti.index.links.resolving import LexiconWriter, Resolved, resolve
+from boun_ti.index.links.resolving import Resolved, resolve
 from boun_ti.index.vectors.writer import write_vectors
 from boun_ti.jobs import Workers, side_by_side
 from boun_ti.progress import progress
@@ -107,7 +108,7 @@ def _place(job: Merge, catalogue: Catalogue) -> list[PlacedPart]:
 
 def _outgoing(parts: Iterable[Resolved], lexicon: LexiconWriter) -> Iterator[tuple[Ids, Offsets]]:
     for resolved in parts:
-        lexicon.add(resolved)
+        lexicon.add(resolved.names)
         yield resolved.outgoing
 
 

@@ -16,7 +16,7 @@ from boun_ti.index.build.draft import Draft
 from boun_ti.index.build.merge import Merge, NothingToIndex, merge
 from boun_ti.index.build.shard_jobs import ShardLike, ShardStore, bundled, source_name
 from boun_ti.index.fulltext.documents import FULLTEXT, FULLTEXT_CHECKSUMS
-from boun_ti.index.lexicon.terms import TermGatherer
+from boun_ti.index.lexicon.term_writer import TermGatherer
 from boun_ti.index.names.source import Source
 from boun_ti.index.names.table import NAMES
 from boun_ti.index.options import BuildOptions

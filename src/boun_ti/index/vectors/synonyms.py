@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from boun_ti.columns.ragged import Offsets, offsets_of, row_of_each, take_rows
 from boun_ti.index.build.parts import Ids, PlacedPart
-from boun_ti.index.lexicon.terms import Terms
+from boun_ti.index.lexicon.term_writer import Terms
 from boun_ti.index.storage.sorting import pairs_of, rows_of, starts_of_runs
 from boun_ti.index.vectors.writer import SynonymRows
 from boun_ti.text.counting import count_terms

@@ -30,7 +30,6 @@ _DUMP_NAME = re.compile(r"page(?:counts|views)-(\d{6})(\d\d)?(?:-(\d\d)\d{4}|-(u
 _DUMP_LINE = re.compile(rb"^\S+ \S* (\d+ \d+|.*\d+ [A-_]\d+\S*)\s*$", re.M)
 _PROJECT_MARKS = {"wikibooks": ".b", "wiktionary": ".d", "wikinews": ".n", "wikiquote": ".q", "wikisource": ".s",
                   "wikiversity": ".v", "wikivoyage": ".voy"}  # fmt: skip
-_WIKIMEDIA = re.compile(rf"https?://([a-z-]+\.(?:wikipedia|{'|'.join(_PROJECT_MARKS)}))\.org/")
 
 
 @dataclass(frozen=True)
@@ -41,16 +40,6 @@ class _Dump:
     start: int
     length: int
     periods: int
-
-
-def is_wikimedia(site: Site) -> bool:
-    return bool(_WIKIMEDIA.match(site.article_path))
-
-
-def project_of(site: Site) -> str:
-    """Return a wiki's name in page-view data, such as en.wikipedia. A user's own articles count as Wikipedia's."""
-    host = _WIKIMEDIA.match(site.article_path)
-    return host[1] if host else f"{site.language.code}.wikipedia"
 
 
 def read_pageviews(
@@ -95,7 +84,7 @@ def recordings_of_reply(reply: Any, site: Site) -> dict[str, Recording]:
     for item in reply["items"]:
         if item["granularity"] != "daily":
             raise ValueError(f"its views are {item['granularity']}, not daily")
-        if item["project"].removesuffix(".org") == project_of(site):
+        if item["project"].removesuffix(".org") == site.project:
             days[site.normalise(item["article"])][_moment(item["timestamp"][:8])] += int(item["views"])
     return {
         title: Recording(
@@ -145,9 +134,9 @@ def _moment(day: str) -> int:
 
 def _read_dump(dump: _Dump, site: Site, wanted: pl.Series) -> pl.DataFrame | None:
     """Return None if the file says nothing of this wiki."""
-    language, family = project_of(site).split(".")
+    language, family = site.project.split(".")
     mark = _PROJECT_MARKS.get(family, "")
-    domains = [project_of(site), *(language + edition + mark for edition in ("", ".m", ".zero"))]
+    domains = [site.project, *(language + edition + mark for edition in ("", ".m", ".zero"))]
     found = []
     for block in _blocks(dump.path):
         if not any(f"{domain} ".encode() in block for domain in domains):
