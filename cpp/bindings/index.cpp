@@ -91,7 +91,8 @@ void bind_index(py::module_& module) {
   module.def("count_symbols", &count_symbols, part, exact("term_ids"), exact("pages"));
   py::class_<index::TokenCode>(module, "TokenCode")
       .def(py::init([](const Bytes& lengths) { return index::TokenCode(span_of(lengths)); }), exact("lengths"))
-      .def_static("fit", [](const Integers& uses) { return array_of(index::TokenCode::fit(span_of(uses))); }, exact("uses"))
+      .def_static(
+          "fit", [](const Integers& uses) { return array_of(index::TokenCode::fit(span_of(uses))); }, exact("uses"))
       .def("encode", &encode_passages, part, exact("term_ids"), exact("pages"));
   module.def("read_openings", &read_openings, passages, exact("articles"), most);
   module.def("weigh_openings", &weigh_openings, passages, exact("articles"), most, py::arg("weighing"),

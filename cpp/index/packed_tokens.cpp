@@ -27,7 +27,8 @@ std::vector<std::int64_t> pack_tokens(const Rows<std::uint32_t>& terms, std::spa
   std::vector<std::int64_t> offsets{0};
   for (std::size_t row = 0, at = 0; row < terms.size(); ++row) {
     const auto [begin, end] = terms.offsets[row];
-    for (std::size_t token = begin; token < end; ++token) at = put(room, at, values[token], flags[token] >> 1 & kMarkBits);
+    for (std::size_t token = begin; token < end; ++token)
+      at = put(room, at, values[token], flags[token] >> 1 & kMarkBits);
     offsets.push_back(static_cast<std::int64_t>(at));
   }
   return offsets;

@@ -47,7 +47,8 @@ class Speller {
       const std::uint32_t is_next_common = reference == next_common, is_next_rare = reference == next_rare;
       next_common += is_next_common;
       next_rare += is_next_rare;
-      put(TokenCode::spell({reference / kTermLimit, reference % kTermLimit & (is_next_common + is_next_rare - 1)}, flags));
+      put(TokenCode::spell({reference / kTermLimit, reference % kTermLimit & (is_next_common + is_next_rare - 1)},
+                           flags));
     });
     if (!section.empty()) put(TokenCode::Spelling{});
     next_common_ = next_common;
@@ -57,7 +58,7 @@ class Speller {
 
  private:
   const PartTokens& part_;
-  std::vector<std::uint32_t> references_;  // list * kTermLimit + number, for each of the part's terms
+  std::vector<std::uint32_t> references_;          // list * kTermLimit + number, for each of the part's terms
   std::uint32_t next_common_ = 0, next_rare_ = 0;  // the references of the first terms that are yet unused
 };
 

@@ -10,7 +10,7 @@ namespace boun_ti::index {
 struct PartTokens {
   Rows<std::uint8_t> sections;
   Offsets page_sections;
-  Rows<std::uint32_t> page_terms;          // the counted ones, in the order that each page first uses them
+  Rows<std::uint32_t> page_terms;           // the counted ones, in the order that each page first uses them
   std::span<const std::uint32_t> term_ids;  // in the index
 };
 

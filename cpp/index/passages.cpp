@@ -88,8 +88,9 @@ class Reader {
 
   const Passages& passages_;
   std::size_t most_;
-  std::vector<std::uint32_t> terms_;  // 0, the common list, and the rare one
-  std::uint32_t common_end_ = 0, rare_end_ = 0, last_common_ = 0, last_rare_ = 0;  // each one's last place, and last used
+  std::vector<std::uint32_t> terms_;               // 0, the common list, and the rare one
+  std::uint32_t common_end_ = 0, rare_end_ = 0;    // the last place of each
+  std::uint32_t last_common_ = 0, last_rare_ = 0;  // and the last that a token has used
 };
 
 }  // namespace
@@ -135,7 +136,8 @@ OwnedRows<Entry> weigh_openings(const Passages& passages, Openings openings, con
         const float weight = place++ < weighing.lead ? weighing.lead_weight : 1;
         if (term >= weighing.stop_words) sum.add(term < weighing.heads.size() ? weighing.heads[term] : term, weight);
       };
-      reader.for_each_section(article, [&](auto section, auto most) { return reader.for_each_token(section, most, add); });
+      reader.for_each_section(article,
+                              [&](auto section, auto most) { return reader.for_each_token(section, most, add); });
       sum.weigh(weighing.idf);
       sum.flush(rows);
     }

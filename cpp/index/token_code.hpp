@@ -44,7 +44,8 @@ class TokenCode {
     const std::uint32_t if_shared = 0u - ((number | list << 8) >= kOwnClasses);
     const std::uint32_t token_class = (number & ~if_shared) | ((kFirstClasses[list] + width) & if_shared);
     const std::uint32_t low_bits = (width - (width > 0)) & if_shared;
-    return {token_class << 2 | (flags & (kCapital | kAfterBreak)) / kCapital, number & ((1u << low_bits) - 1), low_bits};
+    return {token_class << 2 | (flags & (kCapital | kAfterBreak)) / kCapital, number & ((1u << low_bits) - 1),
+            low_bits};
   }
 
   // Returns the length of each symbol's code, for text that uses the symbols so often.

@@ -28,7 +28,8 @@ std::mt19937 draw(1);
 // Two articles in three sections, whose terms have ids of every width. One token in four is not counted.
 struct Wiki {
   Wiki() {
-    for (std::uint32_t width = 1; width <= 28; ++width) term_ids.push_back(1u << (width - 1) | draw() % (1u << (width - 1)));
+    for (std::uint32_t width = 1; width <= 28; ++width)
+      term_ids.push_back(1u << (width - 1) | draw() % (1u << (width - 1)));
     for (std::size_t section = 0; section < 3; ++section) {
       for (std::size_t left = draw() % 30; left > 0; --left) add_token();
       tokens.end_row();
@@ -58,7 +59,8 @@ struct Wiki {
   void add_vector(std::span<const std::uint32_t> terms) {
     for (const std::uint32_t term : terms) {
       const std::uint32_t id = term_ids[term], entries = 1 + draw() % 3;
-      if (id < scoring::kCommonTerms) common.values.insert(common.values.end(), entries, static_cast<std::uint16_t>(id));
+      if (id < scoring::kCommonTerms)
+        common.values.insert(common.values.end(), entries, static_cast<std::uint16_t>(id));
       if (id >= scoring::kCommonTerms) rare.values.insert(rare.values.end(), entries, id);
     }
     common.values.push_back(0);
@@ -68,7 +70,8 @@ struct Wiki {
 
   Passages plain() const { return {packed, packed_offsets, kArticleSections}; }
   Passages in_code() const {
-    return {coded, coded_offsets, kArticleSections, code.get(), common.values, rare.values, common.offsets, rare.offsets};
+    return {coded,         coded_offsets, kArticleSections, code.get(),
+            common.values, rare.values,   common.offsets,   rare.offsets};
   }
 
   Terms term_ids;

@@ -145,7 +145,8 @@ inline std::uint32_t add_key(GrowingVocabulary& vocabulary, const Key& key) {
 // An entry is a string's head, and its length + 1 above its id. A string has one place, which any other may take.
 class RecentStrings {
  public:
-  explicit RecentStrings(std::span<std::uint64_t> words) : words_(words.data()), mask_(words.size() / kRecentWords - 1) {
+  explicit RecentStrings(std::span<std::uint64_t> words)
+      : words_(words.data()), mask_(words.size() / kRecentWords - 1) {
     if (!std::has_single_bit(mask_ + 1)) throw std::out_of_range("the recent strings have a wrong size");
   }
 
@@ -206,7 +207,9 @@ void add_strings(GrowingVocabulary& vocabulary, StringColumn keys, std::span<std
       missed[misses] = row;
       misses += !recent.find({bytes, keys.data}, bytes.size(), ids[row]);
     }
-    const auto add = [&](std::size_t row, const Key& key) { recent.remember(key, ids[row] = add_key(vocabulary, key)); };
+    const auto add = [&](std::size_t row, const Key& key) {
+      recent.remember(key, ids[row] = add_key(vocabulary, key));
+    };
     for_each_key(vocabulary.slots, known, keys, misses, [&](std::size_t miss) { return missed[miss]; }, add);
   }
 }

@@ -16,7 +16,7 @@ Scalar = TypeVar("Scalar", bound=np.generic)
 # Room is made for every key of a step to be new, so a step bounds the slack.
 KEYS_A_STEP = 1 << 14
 # Strings that were met lately, for a long text. They fit the second-level cache. See cpp/text/vocabulary.hpp.
-RECENT_SHAPE = 1 << 15, 3
+RECENT_SHAPE = 1 << 14, 3
 
 
 class Vocabulary:

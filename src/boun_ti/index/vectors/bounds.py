@@ -58,13 +58,11 @@ def _write_bounds(folder: Path, articles: int, threads: int, synonyms: bool) -> 
         def narrowed(span: Span) -> tuple[NDArray[np.uint16], Offsets]:
             return _core.narrow_postings(merge(span), offsets[span[0] : span[1] + 1] - offsets[span[0]], articles)
 
-        narrow = workers.map(narrowed, _cut(offsets, 0, narrow_terms))
-        wide = workers.map(merge, _cut(offsets, narrow_terms, len(totals)))
         with RowsAppender(folder, f"{prefix(synonyms)}.narrow_postings", np.uint16) as narrow_file:
-            for rows in narrow:
+            for rows in workers.map(narrowed, _cut(offsets, 0, narrow_terms)):
                 narrow_file.append(*rows)
         with ArrayAppender(folder, f"{prefix(synonyms)}.postings", np.uint32) as file:
-            for postings in wide:
+            for postings in workers.map(merge, _cut(offsets, narrow_terms, len(totals))):
                 file.append(postings)
         save_array(folder, f"{prefix(synonyms)}.posting_offsets", _wide_offsets(totals[narrow_terms:]))
 
