@@ -111,11 +111,11 @@ std::unique_ptr<Made> made_with_workers(std::size_t threads, const auto&... argu
 
 // Runs `work()`, which takes time in proportion to `size`. To win the GIL back takes longer than a small job does.
 template <class Work>
-void without_gil_if_many(std::size_t size, Work&& work) {
+auto without_gil_if_many(std::size_t size, Work&& work) {
   constexpr std::size_t kMany = 4096;
   std::optional<py::gil_scoped_release> released;
   if (size >= kMany) released.emplace();
-  work();
+  return work();
 }
 
 }  // namespace boun_ti::bindings

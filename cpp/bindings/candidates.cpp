@@ -64,7 +64,7 @@ py::tuple titles(py::handle index, py::handle tokens, const Array<std::int64_t>&
   const Wiki wiki = wiki_of(index);
   const auto rows = rows_of<std::uint32_t>(tokens, "ids");
   const auto flags = span_of<std::uint8_t>(tokens, "flags");
-  return columns_of(without_gil(1, [&](Workers&) { return weigh_titles(wiki, rows, flags, span_of(ids)); }));
+  return columns_of(without_gil_if_many(flags.size(), [&] { return weigh_titles(wiki, rows, flags, span_of(ids)); }));
 }
 
 py::tuple everyday_uses(py::handle counts, const Array<std::uint64_t>& keys) {

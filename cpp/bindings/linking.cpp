@@ -78,7 +78,7 @@ py::tuple mentions(py::handle reading, py::handle table, std::size_t most_witnes
 py::tuple variants(py::handle posts, const Integers& skipped) {
   const auto tokens = rows_of<std::uint32_t>(posts, "ids");
   const auto flags = span_of<std::uint8_t>(posts, "flags");
-  Typed typed = without_gil(1, [&](Workers&) { return number_variants(tokens, flags, span_of(skipped)); });
+  Typed typed = without_gil_if_many(flags.size(), [&] { return number_variants(tokens, flags, span_of(skipped)); });
   return py::make_tuple(pair_of(std::move(typed.tokens)), array_of(std::move(typed.flags)),
                         column_of(typed.variants, &Variant::term), column_of(typed.variants, &Variant::way),
                         column_of(typed.variants, &Variant::uses));
@@ -89,6 +89,14 @@ py::tuple describe(py::handle index, py::handle strings, const Integers& ids,
   const auto facts =
       describe_words(wiki_of(index), {strings_of(strings), span_of(ids), span_of(function_traits), wholes});
   return py::make_tuple(column_of(facts, &WordFacts::term), column_of(facts, &WordFacts::traits));
+}
+
+py::tuple untag(const Array<std::uint32_t>& tagged) {
+  Array<std::uint32_t> terms(tagged.size());
+  Array<float> weights(tagged.size());
+  std::ranges::transform(span_of(tagged), terms.mutable_data(), untagged);
+  std::ranges::transform(span_of(tagged), weights.mutable_data(), weight_of_tagged);
+  return py::make_tuple(terms, weights);
 }
 
 py::tuple spell(py::handle found, const Integers& names) {
@@ -153,6 +161,7 @@ void bind_linking(py::module_& module) {
   module.def("number_variants", &variants, py::arg("posts"), exact("skipped"));
   module.def("describe_words", &describe, py::arg("index"), py::arg("strings"), exact("ids"), exact("function_traits"),
              py::arg("wholes"));
+  module.def("untag_terms", &untag, exact("tagged"));
   module.def("spell_names", &spell, py::arg("mentions"), py::arg("names"));
 }
 

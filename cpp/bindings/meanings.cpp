@@ -11,7 +11,8 @@ using Integers = Array<std::int64_t>;
 py::tuple articles(const NameSignals& names, py::handle candidates, const Integers& usages, const Array<float>& chances,
                    float least) {
   const Contest contest{candidates_of(candidates), span_of(usages), span_of(chances)};
-  std::vector<Meaning> meanings = without_gil(1, [&](Workers&) { return choose_articles(names, contest, least); });
+  std::vector<Meaning> meanings =
+      without_gil_if_many(contest.usages.size(), [&] { return choose_articles(names, contest, least); });
   std::vector<std::int64_t> left;
   for (Row usage = 0; usage < meanings.size(); ++usage) {
     if (meanings[usage].row < 0 && names.pool.usages[usage].form() == kPlain)

@@ -110,17 +110,19 @@ Array<float> values_of(Signals& signals, std::string_view name) {
 }
 
 template <class Made>
-std::unique_ptr<Made> made(const auto&... arguments) {
-  const py::gil_scoped_release released;
-  return std::make_unique<Made>(arguments...);
+std::unique_ptr<Made> made(std::size_t rows, const auto&... arguments) {
+  return without_gil_if_many(rows, [&] { return std::make_unique<Made>(arguments...); });
 }
 
+auto name_signals(const Pool& pool) { return made<NameSignals>(pool.usages.size(), pool); }
+
 auto article_signals(py::handle index, const Integers& articles, const Array<float>& years) {
-  return made<ArticleSignals>(wiki_of(index), span_of(articles), Floats(span_of(years).begin(), span_of(years).end()));
+  return made<ArticleSignals>(span_of(articles).size(), wiki_of(index), span_of(articles),
+                              Floats(span_of(years).begin(), span_of(years).end()));
 }
 
 auto sense_signals(const NameSignals& names, py::handle candidates, const ArticleSignals& articles) {
-  return made<SenseSignals>(names, candidates_of(candidates), articles);
+  return made<SenseSignals>(articles.size(), names, candidates_of(candidates), articles);
 }
 
 auto context_signals(const Pool& pool, py::handle candidates, py::handle vectors, py::handle name_terms,
@@ -145,7 +147,7 @@ void bind_signals(py::module_& module) {
   const py::arg pool("pool"), names("names"), candidates("candidates"), context("context"), threads("threads");
   const py::arg table("table");
   py::class_<Signals>(module, "Signals").def("trends", &trends_of).def("__getitem__", &values_of, py::arg("name"));
-  py::class_<NameSignals, Signals>(module, "NameSignals").def(py::init(&made<NameSignals, Pool>), pool, Holding<2>());
+  py::class_<NameSignals, Signals>(module, "NameSignals").def(py::init(&name_signals), pool, Holding<2>());
   py::class_<UsageSignals, Signals>(module, "UsageSignals").def(py::init<const Pool&>(), pool, Holding<2>());
   py::class_<PostSignals, Signals>(module, "PostSignals").def(py::init<const NameSignals&>(), names, Holding<2>());
   py::class_<ArticleSignals, Signals>(module, "ArticleSignals")

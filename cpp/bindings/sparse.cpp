@@ -8,13 +8,12 @@ namespace {
 using Integers = Array<std::int64_t>;
 using Terms = Array<std::uint32_t>;
 
-py::tuple sum(py::handle vectors, const Integers& members, const Integers& groups, py::handle dropped,
-              const Array<float>& idf, std::size_t threads) {
+py::tuple sum(py::handle vectors, const Integers& members, const Integers& groups, std::size_t threads) {
   const auto terms = rows_of<std::uint32_t>(vectors, "terms");
   const auto weights = span_of<float>(vectors, "weights");
-  const Summing summing{{span_of(members), span_of(groups)}, rows_of<std::uint32_t>(dropped, "terms"), span_of(idf)};
+  const Rows<std::int64_t> grouped{span_of(members), span_of(groups)};
   return columns_of(
-      without_gil(threads, [&](Workers& workers) { return sum_vectors(terms, weights, summing, workers); }));
+      without_gil(threads, [&](Workers& workers) { return sum_vectors(terms, weights, grouped, workers); }));
 }
 
 Array<float> dot(py::handle left, py::handle right, const Integers& lefts, const Integers& rights,
@@ -38,8 +37,7 @@ py::tuple shared(py::handle queries, py::handle cells, py::handle counts, std::s
 
 void bind_sparse(py::module_& module) {
   const py::arg threads("threads"), most("most");
-  module.def("sum_vectors", &sum, py::arg("vectors"), exact("members"), exact("groups"), py::arg("dropped"),
-             exact("idf"), threads);
+  module.def("sum_vectors", &sum, py::arg("vectors"), exact("members"), exact("groups"), threads);
   module.def("dot_vectors", &dot, py::arg("left"), py::arg("right"), exact("lefts"), exact("rights"), threads);
   module.def("shared_terms", &shared, py::arg("queries"), py::arg("cells"), py::arg("counts"), most, threads);
 }

@@ -13,10 +13,7 @@ using Slots = Array<std::uint64_t>;
 Slots hash_strings(const Bytes& data, const Offsets& offsets) {
   const text::StringColumn strings{span_of(data), span_of(offsets)};
   std::vector<std::uint64_t> hashes(strings.size());
-  {
-    const py::gil_scoped_release released;
-    text::hash_strings(strings, hashes);
-  }
+  without_gil_if_many(hashes.size(), [&] { text::hash_strings(strings, hashes); });
   return array_of(std::move(hashes));
 }
 
@@ -25,10 +22,7 @@ Offsets find_strings(const Slots& slots, const Bytes& data, const Offsets& offse
   const text::StringColumn known{span_of(data), span_of(offsets)}, keys{span_of(key_data), span_of(key_offsets)};
   const auto table = span_of(slots);
   std::vector<std::int64_t> ids(keys.size());
-  {
-    const py::gil_scoped_release released;
-    text::find_strings(table, known, keys, ids);
-  }
+  without_gil_if_many(ids.size(), [&] { text::find_strings(table, known, keys, ids); });
   return array_of(std::move(ids));
 }
 
@@ -38,8 +32,7 @@ std::size_t add_strings(Slots& slots, Bytes& data, Offsets& offsets, std::size_t
   const text::StringColumn keys{span_of(key_data), span_of(key_offsets)};
   const auto results = writable(ids);
   if (results.size() < keys.size()) throw py::value_error("there is no room for the ids");
-  const py::gil_scoped_release released;
-  text::add_strings(vocabulary, keys, results);
+  without_gil_if_many(keys.size(), [&] { text::add_strings(vocabulary, keys, results); });
   return vocabulary.size;
 }
 

@@ -40,24 +40,20 @@ void Accumulator::flush(OwnedRows<Entry>& rows) {
   clear();
 }
 
-OwnedRows<Entry> sum_vectors(const Rows<std::uint32_t>& terms, std::span<const float> weights, const Summing& summing,
-                             Workers& workers) {
+OwnedRows<Entry> sum_vectors(const Rows<std::uint32_t>& terms, std::span<const float> weights,
+                             const Rows<std::int64_t>& groups, Workers& workers) {
   if (!weights.empty()) beside(weights, terms);
-  const std::size_t tasks = std::min(summing.groups.values.size() / kFewestMembers + 1, kTasks);
-  const Runs runs{summing.groups.size(), summing.groups.size() / tasks + 1};
+  const std::size_t tasks = std::min(groups.values.size() / kFewestMembers + 1, kTasks);
+  const Runs runs{groups.size(), groups.size() / tasks + 1};
   return in_parallel<Entry>(runs.size(), workers, [&](std::size_t run, OwnedRows<Entry>& rows) {
     Accumulator sum;
     for (std::size_t group = runs[run].begin; group < runs[run].end; ++group) {
-      for (const std::int64_t member : summing.groups[group]) {
+      for (const std::int64_t member : groups[group]) {
         const Range range = terms.offsets[static_cast<std::size_t>(member)];
         for (std::size_t at = range.begin; at < range.end; ++at) {
           sum.add(terms.values[at], weights.empty() ? 1 : weights[at]);
         }
       }
-      if (summing.dropped.size()) {
-        for (const std::uint32_t term : summing.dropped[group]) sum.drop(term);
-      }
-      if (!summing.idf.empty()) sum.weigh(summing.idf);
       sum.flush(rows);
     }
   });

@@ -51,15 +51,9 @@ class Accumulator {
   std::vector<float> weights_ = std::vector<float>(256);  // by slot, between zeros
 };
 
-struct Summing {
-  Rows<std::int64_t> groups;    // the vectors that each sum takes in
-  Rows<std::uint32_t> dropped;  // no rows, or for each group the terms to leave out
-  std::span<const float> idf;   // unless it is empty, each sum is weighed by it
-};
-
-// Without weights, each of the vectors' terms counts 1.
-OwnedRows<Entry> sum_vectors(const Rows<std::uint32_t>& terms, std::span<const float> weights, const Summing& summing,
-                             Workers& workers);
+// Returns the sum of each group's vectors. Without weights, each of the vectors' terms counts 1.
+OwnedRows<Entry> sum_vectors(const Rows<std::uint32_t>& terms, std::span<const float> weights,
+                             const Rows<std::int64_t>& groups, Workers& workers);
 
 // Returns the product of `left[lefts[i]]` and `right[rights[i]]` for each i.
 std::vector<float> dot_vectors(const WeightedRows<float>& left, const WeightedRows<float>& right,

@@ -109,8 +109,6 @@ def sum_vectors(
     vectors: object,
     members: NDArray[np.int64],
     groups: NDArray[np.int64],
-    dropped: object,
-    idf: NDArray[np.float32],
     threads: int,
 ) -> _Sparse: ...
 def dot_vectors(
@@ -142,6 +140,7 @@ def number_variants(
 def describe_words(
     index: object, strings: Strings, ids: _Integers, function_traits: NDArray[np.uint8], wholes: int
 ) -> tuple[NDArray[np.uint32], NDArray[np.uint8]]: ...
+def untag_terms(tagged: NDArray[np.uint32]) -> tuple[NDArray[np.uint32], _Floats]: ...
 def spell_names(mentions: object, names: ArrayLike) -> _Rows: ...
 
 NO_WORD: int

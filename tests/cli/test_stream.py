@@ -14,8 +14,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from boun_ti import open_index
+from boun_ti import open_index, threads
 from boun_ti.cli import printing_once
+from boun_ti.topics import stream
+from boun_ti.topics.flags import standing
 from tests.posts.follow.streams import START, Collector
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
@@ -173,3 +175,27 @@ def test_the_library_goes_on_after_the_last_window_that_its_caller_came_back_fro
     first.close()
     later = [timeline.to_polars()["window_start"][0] for timeline in follow()]
     assert (later[0], len(later)) == (starts[1], 3)
+
+
+@pytest.mark.parametrize(
+    "more", [[], ["--step", "20s"], ["--reposts", "once"], ["--exclude", "flood"], ["--by", "town"]]
+)
+def test_windows_that_wait_together_get_the_rows_that_they_get_one_at_a_time(
+    town, command, tmp_path, monkeypatch, more
+):
+    rows = csv.DictReader((town / "posts.csv").read_text("utf-8").splitlines())
+    texts, draw = [row["text"] for row in rows], random.Random(0)
+    posts = (
+        {"text": draw.choice(texts[: 6 + second // 100]), "time": 1_700_000_000 + second, "town": draw.choice("aAb")}
+        for second in sorted(draw.choices(range(60 * 25), k=400))
+    )
+    (tmp_path / "posts.jsonl").write_text("\n".join(map(json.dumps, posts)))
+    monkeypatch.setattr(standing, "PERIODS_REMEMBERED", 7)
+    monkeypatch.setattr(threads, "FEW_POSTS", 0)
+    asked = "topics", tmp_path / "posts.jsonl", "--index", town / "wiki", "--window", "1m", "--follow", "--finish"
+    printed = []
+    for room in 0, 90, 10_000:
+        monkeypatch.setattr(stream, "POSTS_AT_ONCE", room)
+        printed.append(command(*asked, *more, "--format", "jsonl", "--threads", 3)[:2])
+    assert printed[0] == printed[1] == printed[2]
+    assert {json.loads(line)["standing"] for line in printed[0][1].splitlines()} == {False, True}

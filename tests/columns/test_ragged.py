@@ -75,3 +75,14 @@ def test_a_negative_length_and_a_column_of_objects_are_refused():
         ragged.spans_of(np.array([0, 0]), np.array([3, -1]))
     with pytest.raises(TypeError):
         ragged.take_spans(np.array([None]), np.array([0]), np.array([1]))
+
+
+@pytest.mark.parametrize("size", [0, 1, 50])
+def test_runs_agree_with_plain_loops(size):
+    chance = np.random.default_rng(size)
+    keys, values = np.sort(chance.integers(0, 9, size)), chance.integers(0, 2, size)
+    before = [[other for other in range(row + 1) if keys[other] == keys[row]] for row in range(size)]
+    assert ragged.places_in_runs(keys).tolist() == [len(rows) - 1 for rows in before]
+    assert ragged.sums_in_runs(values, keys).tolist() == [values[rows].sum() for rows in before]
+    pairs = list(zip(keys, values, strict=True))
+    assert ragged.run_starts(keys, values).tolist() == [not row or pairs[row] != pairs[row - 1] for row in range(size)]

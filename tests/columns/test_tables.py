@@ -1,18 +1,7 @@
 import numpy as np
 import pytest
 
-from boun_ti.columns.tables import places_among, places_in_runs, run_starts, sums_in_runs
-
-
-@pytest.mark.parametrize("size", [0, 1, 50])
-def test_runs_agree_with_plain_loops(size):
-    chance = np.random.default_rng(size)
-    keys, values = np.sort(chance.integers(0, 9, size)), chance.integers(0, 2, size)
-    before = [[other for other in range(row + 1) if keys[other] == keys[row]] for row in range(size)]
-    assert places_in_runs(keys).tolist() == [len(rows) - 1 for rows in before]
-    assert sums_in_runs(values, keys).tolist() == [values[rows].sum() for rows in before]
-    pairs = list(zip(keys, values, strict=True))
-    assert run_starts(keys, values).tolist() == [not row or pairs[row] != pairs[row - 1] for row in range(size)]
+from boun_ti.columns.tables import places_among
 
 
 @pytest.mark.parametrize("size", [0, 1, 8])

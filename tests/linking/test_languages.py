@@ -140,3 +140,16 @@ def test_a_name_that_opens_many_articles_stays_with_the_best_known(tmp_path):
     stored = boun_ti.build_index(tmp_path / "wiki.jsonl", tmp_path / "wiki", language="es").stored
     senses = stored.names.senses(stored.names.table.find(word_keys(Strings.of(["austranya"]))))
     assert stored.titles.take(senses.articles).tolist() == ["Ostrania"]
+
+
+def test_evidence_and_matched_words_spell_the_thai_vowel_am_as_it_is_typed(tmp_path):
+    articles = {"น้ำท่วม": "น้ำท่วม คือ น้ำ ที่ ท่วม บ้าน ทำ ให้ ถนน พัง", "ภูเขา": "ภูเขา สูง มี ป่า", "ทะเล": "ทะเล มี ปลา"}
+    rows = (json.dumps({"title": title, "text": text}) for title, text in articles.items())
+    (tmp_path / "th.jsonl").write_text("\n".join(rows), "utf-8")
+    (tmp_path / "book.toml").write_text('[themes.Water]\ntitles = ["น้ำท่วม"]\n', "utf-8")
+    index = boun_ti.build_index(tmp_path / "th.jsonl", tmp_path / "th", language="th")
+    posts = [f"{named} ทำ ให้ {number}x" for named in ["น้ำท่วม"] * 4 + ["น้ำ"] for number in "abcdef"]
+    posts += [f"ภูเขา สูง {number}x" for number in range(200)]
+    matched = index.timeline(posts, codebook=tmp_path / "book.toml").assignments("Water")["words"].dropna()
+    for shown in "".join(index.topics(posts[:6])[0].terms), str(matched.tolist()[24:]):
+        assert "\u0e33" in shown and "\u0e4d" not in shown

@@ -12,6 +12,7 @@ from boun_ti.corpus.loading import read_corpus
 from boun_ti.errors import StoreError
 from boun_ti.index.names import facts
 from boun_ti.index.names.table import NAMING, Kind
+from boun_ti.linking.articles import title_vectors
 from boun_ti.linking.candidates import Candidates
 from boun_ti.linking.linker import Linker
 from boun_ti.linking.links import Period
@@ -19,6 +20,8 @@ from boun_ti.linking.mentions.finding import weighted_terms
 from boun_ti.linking.mentions.shapes import NO_WORD, Case, Form, Setting, Trait
 from boun_ti.linking.model.forests import fitted_model
 from boun_ti.posts.options import ReadOptions
+from boun_ti.text.strings import Strings
+from boun_ti.text.tokenizer import tokenize
 from tests.index.wikis import index_of
 from tests.linking.conftest import PAGES
 from tests.linking.plain import assert_signals, dot, drawn_posts, lead, row_of, unit, vectors_in
@@ -305,3 +308,49 @@ def test_a_row_that_is_not_there_is_an_error_and_no_crash(linker):
     ):
         with pytest.raises(IndexError):
             refused()
+
+
+def test_a_title_is_a_unit_vector_of_its_words_but_for_function_words(index):
+    expected = []
+    for title in index.titles.tolist():
+        words = [
+            word
+            for word in tokenize(Strings.of([title]), index.language).terms(0)
+            if word not in index.language.stop_words
+        ]
+        counts = Counter(index.names.heads_of(index.vocabulary.find(Strings.of(words)).astype(np.uint32)).tolist())
+        expected.append(
+            pytest.approx(unit({term: sqrt(count) * index.idf[term] for term, count in counts.items()}), 1e-5)
+        )
+    assert vectors_in(title_vectors(index, np.arange(len(index)))) == expected
+
+
+def test_a_usage_means_its_likeliest_article_or_else_a_name_with_the_pooled_chance_of_its_usages(linker):
+    mentions, last, draw = linker.pool.mentions, linker.link, np.random.default_rng(0)
+    chances = draw.choice(np.float32([0.1, 0.2, 0.3, 0.5, 0.9]), len(last.candidates))
+    meanings, left = _core.choose_articles(linker.names, last.candidates, last.usages, chances, 0.45)
+    for usage, (_, _, year, _, shape) in enumerate(mentions.usages.tolist()):
+        assert not shape & Setting.IN_FOREIGN_POST
+        rows, beside = (
+            np.flatnonzero(last.usages == usage),
+            nan if year == NO_WORD else int(mentions.words.strings[year]),
+        )
+        years = {row: article_facts(linker.pool, last.candidates.articles[row])["title_year"] for row in rows}
+        likely = [row for row in rows if chances[row] >= 0.45 and not abs(years[row] - beside) > 0]
+        assert meanings["row"][usage] == max(likely, key=chances.item, default=-1)
+        assert (usage in left) == (not likely and shape & 7 == Form.PLAIN)
+
+    as_names, voices, shapes = draw.random(len(left), np.float32), mentions.usages["voices"], mentions.usages["shape"]
+    _core.add_unknown_names(linker.pool.view, left, as_names, meanings)
+    for usage in np.flatnonzero(meanings["row"] < 0):
+        name = mentions.usage_names[usage]
+        is_own = mentions.usage_names == name
+        weights = (voices * is_own * np.where(shapes & (Setting.IN_NAME | Setting.IN_RUN), 0.01, 1))[left]
+        pooled = weights @ as_names / max(weights.sum(), 1e-9)
+        is_adjective = len(words_of(linker.pool, name)) == 1 and linker.names["wiki_endings"][name] < 0.15
+        is_linked = 2 * voices[is_own & (meanings["row"] >= 0)].sum() > mentions.name_voices[name]
+        is_name = (
+            pooled >= 0.5 and not is_adjective and not is_linked and shapes[usage] & 7 in (Form.PLAIN, Form.HASHTAG)
+        )
+        assert meanings["confidence"][usage] == pytest.approx(pooled * is_name)
+        assert words_of(linker.pool, -1 - meanings["target"][usage])[-1] == words_of(linker.pool, name)[-1]

@@ -55,3 +55,10 @@ def test_strings_become_a_series_and_are_found_by_their_start(texts):
         assert strings.starting_with(start).tolist() == [
             row for row, text in enumerate(texts) if text.startswith(start)
         ]
+
+
+@given(st.lists(st.text("07aé/:-ก😀かが漢\u3099\u309a", max_size=5)))
+def test_numbers_and_letters_are_those_of_plain_loops(texts):
+    worth = {"か": 1.5, "が": 1.5, "漢": 3, "\u3099": 0, "\u309a": 0}
+    assert Strings.of(texts).are_numbers().tolist() == [set(text) <= set("07") for text in texts]
+    assert Strings.of(texts).letters().tolist() == [sum(worth.get(one, 1) for one in text) for text in texts]

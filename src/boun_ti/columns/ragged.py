@@ -26,6 +26,26 @@ def run_offsets(keys: NDArray[np.integer[Any]]) -> Offsets:
     return _core.run_offsets(keys)
 
 
+def run_starts(*keys: NDArray[Any]) -> NDArray[np.bool_]:
+    """Mark each row that differs in some key from the one before."""
+    marks = np.zeros(len(keys[0]), np.bool_)
+    marks[:1] = True
+    for key in keys:
+        marks[1:] |= key[1:] != key[:-1]
+    return marks
+
+
+def places_in_runs(keys: NDArray[np.integer[Any]]) -> NDArray[np.int64]:
+    """Return each key's place, from 0, in its run."""
+    return places_in_rows(run_offsets(keys))
+
+
+def sums_in_runs(values: NDArray[Any], keys: NDArray[np.integer[Any]]) -> NDArray[np.int64]:
+    """Return the running sum of whole numbers, which starts afresh with each run of keys."""
+    sums, runs = offsets_of(values), run_offsets(keys)
+    return sums[1:] - sums[runs[:-1]].repeat(lengths_of(runs))
+
+
 def row_of_each(offsets: Offsets) -> NDArray[np.int64]:
     """Return the row that each flat position belongs to."""
     return _core.row_of_each(offsets)

@@ -49,21 +49,10 @@ class SparseRows:
         offsets = np.concatenate([self.offsets, other.offsets[1:] + self.offsets[-1]])
         return SparseRows(offsets, np.append(self.terms, other.terms), np.append(self.weights, other.weights))
 
-    def sums(
-        self,
-        members: Places,
-        groups: Offsets,
-        threads: int | None,
-        *,
-        idf: Floats = _NO_WEIGHTS,
-        without: SparseRows | None = None,
-    ) -> SparseRows:
-        """Return the sum of the rows `members[groups[i]:groups[i + 1]]` for each i, less the terms of `without[i]`.
-
-        With `idf`, each sum becomes a unit vector of its square roots times their idf.
-        """
+    def sums(self, members: Places, groups: Offsets, threads: int | None) -> SparseRows:
+        """Return the sum of the rows `members[groups[i]:groups[i + 1]]` for each i."""
         members = np.ascontiguousarray(members, np.int64)
-        return SparseRows(*_core.sum_vectors(self, members, groups, without or _NO_ROWS, idf, thread_count(threads)))
+        return SparseRows(*_core.sum_vectors(self, members, groups, thread_count(threads)))
 
     def dots(self, own: Places, other: SparseRows, others: Places, threads: int | None) -> Floats:
         """Return the product of `self[own[i]]` and `other[others[i]]` for each i."""
@@ -106,6 +95,3 @@ class KeptRows:
     def _forget(self) -> None:
         self._starts, self._lengths = np.zeros((2, self._limit), np.int32)
         self._end = 1  # so that a start of 0 marks a row that is not kept
-
-
-_NO_ROWS = SparseRows(np.zeros(1, np.int64), np.empty(0, np.uint32))

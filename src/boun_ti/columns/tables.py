@@ -27,26 +27,6 @@ def stacked(parts: Sequence[Columns]) -> Columns:
     return parts[0] if len(parts) == 1 else {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
-def run_starts(*keys: NDArray[Any]) -> NDArray[np.bool_]:
-    """Mark each row that differs in some key from the one before."""
-    marks = np.zeros(len(keys[0]), np.bool_)
-    marks[:1] = True
-    for key in keys:
-        marks[1:] |= key[1:] != key[:-1]
-    return marks
-
-
-def places_in_runs(ascending: NDArray[Any]) -> NDArray[np.int64]:
-    """Return each key's place, from 0, among those equal to it."""
-    return np.arange(len(ascending)) - ascending.searchsorted(ascending)
-
-
-def sums_in_runs(values: NDArray[Any], ascending: NDArray[Any]) -> NDArray[np.int64]:
-    """Return the running sum of whole numbers, which starts afresh with each key."""
-    sums = values.cumsum()
-    return sums - (sums - values)[ascending.searchsorted(ascending)]
-
-
 def places_among(keys: NDArray[Any], wanted: NDArray[Any]) -> NDArray[np.int64]:
     """Return the place of each wanted key among some distinct keys, or -1."""
     found = np.full(len(wanted), -1)

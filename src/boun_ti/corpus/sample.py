@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.columns.tables import run_starts
+from boun_ti.columns.ragged import run_starts
 from boun_ti.corpus.corpus import Corpus, PostNumbers
 
 

@@ -1,10 +1,11 @@
 """The names that only the posts teach: initials, clipped words and misspellings of what they talk about."""
 
+from __future__ import annotations
+
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,17 +34,24 @@ def learnt_candidates(pool: Pool, candidates: Candidates, chances: NDArray[np.fl
     leading = leading[pool.index.names.article_facts(leading)["proper"] > 0.5]
     if not len(leading):
         return []
-    titles = [_words_of(title, pool.index.language) for title in pool.index.titles.take(leading).tolist()]
+    titles = [_Title.of(title, pool.index.language) for title in pool.index.titles.take(leading).tolist()]
     return [_abbreviated(pool, leading, titles), _misspelt(pool, leading, titles)]
 
 
-@lru_cache(4096)
-def _words_of(title: str, language: Language) -> tuple[str, ...]:
-    words = _WORD.findall(language.fold(re.sub(r"(.)(, .*| \(.*\))$", r"\1", title)))
-    return tuple(word for word in words if not word.isdigit() and (len(word) == 1 or word not in language.stop_words))
+class _Title(NamedTuple):
+    abbreviations: Keys
+    long_words: list[str]
+
+    @staticmethod
+    @lru_cache(4096)
+    def of(title: str, language: Language) -> _Title:
+        words = _WORD.findall(language.fold(re.sub(r"(.)(, .*| \(.*\))$", r"\1", title)))
+        words = [word for word in words if not word.isdigit() and (len(word) == 1 or word not in language.stop_words)]
+        abbreviations = word_keys(Strings.of(set(_abbreviations(words)) - set(words)))
+        return _Title(abbreviations, [word for word in words if len(word) >= SHORTEST_MISSPELT])
 
 
-def _abbreviations(words: tuple[str, ...]) -> Iterator[str]:
+def _abbreviations(words: list[str]) -> Iterator[str]:
     """Yield "cfc" for Chelsea F.C., "libdem" for Liberal Democrats, and "dems" for the Democratic Party."""
     if len(words) < 2:
         return
@@ -54,32 +62,24 @@ def _abbreviations(words: tuple[str, ...]) -> Iterator[str]:
     yield from ("".join(words[:2]), "".join(words[-2:]), "".join(words))
 
 
-@lru_cache(4096)
-def _abbreviation_keys(words: tuple[str, ...]) -> Keys:
-    return word_keys(Strings.of(set(_abbreviations(words)) - set(words)))
-
-
-def _abbreviated(pool: Pool, articles: Integers, titles: list[tuple[str, ...]]) -> Candidates:
-    keys = list(map(_abbreviation_keys, titles))
-    names = pool.view.find_names(np.concatenate(keys))
+def _abbreviated(pool: Pool, articles: Integers, titles: list[_Title]) -> Candidates:
+    names = pool.view.find_names(np.concatenate([title.abbreviations for title in titles]))
     used = (names >= 0).nonzero()[0]
-    return Candidates.of(names[used], articles.repeat(list(map(len, keys)))[used], Kind.INITIALS)
+    meant = articles.repeat([len(title.abbreviations) for title in titles])
+    return Candidates.of(names[used], meant[used], Kind.INITIALS)
 
 
-def _misspelt(pool: Pool, articles: Integers, titles: list[tuple[str, ...]]) -> Candidates:
+def _misspelt(pool: Pool, articles: Integers, titles: list[_Title]) -> Candidates:
     """Pair each word that the index lacks, or hardly has, with the titles that have a word one slip away."""
     from rapidfuzz.distance import OSA
     from rapidfuzz.process import cdist
 
-    owners = defaultdict(list)
-    for article, title in zip(articles.tolist(), titles, strict=True):
-        for word in title:
-            if len(word) >= SHORTEST_MISSPELT:
-                owners[word].append(article)
-    words, right = pool.mentions.words, list(owners)
+    right = [word for title in titles for word in title.long_words]
     odd = pool.view.rare_words(RARE_RATE, SHORTEST_MISSPELT)
     scorer: Any = OSA.distance
-    near = (cdist(right, words.strings.take(odd).tolist(), scorer=scorer, score_cutoff=1) == 1).nonzero()
-    pairs = [(odd[typed], article) for word, typed in zip(*near, strict=True) for article in owners[right[word]]]
-    typed, meant = np.array(pairs, np.int64).reshape(-1, 2).T
-    return Candidates.of(pool.word_names[typed], meant.copy(), Kind.RESPELT)
+    distances = cdist(
+        right, pool.mentions.words.strings.take(odd).tolist(), scorer=scorer, score_cutoff=1, dtype=np.uint8
+    )
+    words, typed = np.divmod(np.flatnonzero(distances == 1), len(odd))
+    meant = articles.repeat([len(title.long_words) for title in titles])
+    return Candidates.of(pool.word_names[odd[typed]], meant[words], Kind.RESPELT)

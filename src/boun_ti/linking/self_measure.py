@@ -72,13 +72,13 @@ def _draw_articles(index: StoredIndex) -> Integers:
 
 def _sentences(index: StoredIndex, articles: Integers) -> tuple[list[str], Integers]:
     """Spell out the stored tokens. Return the sentences, and each one's article."""
-    from boun_ti.text.tokenizer import words_of
+    from boun_ti.text.tokenizer import are_pairs, words_of
 
     tokens = index.passages.tokens(articles)
     terms = index.vocabulary.strings.take(tokens.ids)
     words = words_of(terms, index.language)
     spelt, sizes = words.tolist(), np.diff(words.offsets).tolist()
-    flags, is_pair = tokens.flags.tolist(), (np.diff(terms.offsets) > sizes).tolist()
+    flags, is_pair = tokens.flags.tolist(), are_pairs(terms, words).tolist()
     texts, sources = [], []
     for article, (start, end) in zip(articles.tolist(), pairwise(tokens.offsets.tolist()), strict=True):
         size = SENTENCE_BYTES

@@ -6,8 +6,7 @@ from datetime import datetime, timedelta
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.columns.ragged import offsets_of
-from boun_ti.columns.tables import run_starts
+from boun_ti.columns.ragged import offsets_of, run_starts
 from boun_ti.errors import InputError
 from boun_ti.posts.batch import NO_TIME
 from boun_ti.posts.options import DAY, EPOCH, MONTH, ReadOptions

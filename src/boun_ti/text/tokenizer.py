@@ -47,6 +47,11 @@ def words_of(terms: Strings, language: Language) -> Strings:
     return terms.cut(0, lengths)
 
 
+def are_pairs(terms: Strings, words: Strings) -> NDArray[np.bool_]:
+    """Mark the terms that are pairs of units, given their `words_of`."""
+    return lengths_of(words.offsets) < lengths_of(terms.offsets)
+
+
 def _most_tokens(texts: Strings) -> int:
     return (len(texts.data) + len(texts)) // 2 + 1
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from boun_ti.columns.ragged import row_of_each
-from boun_ti.columns.tables import chosen, places_in_runs, run_starts, stacked
+from boun_ti.columns.ragged import places_in_runs, row_of_each, run_starts
+from boun_ti.columns.tables import chosen, stacked
 from boun_ti.corpus.postsets import in_batches
 from boun_ti.corpus.windowed import WindowedPosts
 from boun_ti.errors import InputError

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from boun_ti.columns.ragged import row_of_each
-from boun_ti.columns.tables import Columns, chosen, columns_of, places_in_runs, stacked
+from boun_ti.columns.ragged import places_in_runs, row_of_each
+from boun_ti.columns.tables import Columns, chosen, columns_of, stacked
 from boun_ti.corpus.corpus import Corpus, PostNumbers
 from boun_ti.corpus.postsets import PostSets, in_batches
 from boun_ti.index.reader import StoredIndex

@@ -12,7 +12,7 @@ from boun_ti.index.storage.columns import Rows
 from boun_ti.text.counting import count_terms
 from boun_ti.text.languages import Language
 from boun_ti.text.strings import Strings
-from boun_ti.text.tokenizer import tokenize, words_of
+from boun_ti.text.tokenizer import are_pairs, tokenize, words_of
 from boun_ti.text.tokens import STOP, Tokens
 from boun_ti.topics.articles import describe_articles
 from boun_ti.topics.cosine.weights import weigh_terms
@@ -52,5 +52,5 @@ def search_articles(index: StoredIndex, text: str, top: int) -> pl.DataFrame:
 def _without_last_units(tokens: Tokens, language: Language) -> Tokens:
     """A pair already holds the unit that ends a run. As a term it would outweigh a short query: 节 in 春节."""
     terms = tokens.vocabulary.strings
-    is_pair = (np.diff(words_of(terms, language).offsets) < np.diff(terms.offsets))[tokens.ids]
+    is_pair = are_pairs(terms, words_of(terms, language))[tokens.ids]
     return replace(tokens, flags=tokens.flags | (np.roll(is_pair, 1) & ~is_pair) * np.uint8(STOP))

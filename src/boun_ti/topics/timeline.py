@@ -13,7 +13,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from boun_ti.columns.tables import Columns, places_in_runs
+from boun_ti.columns.ragged import places_in_runs
+from boun_ti.columns.tables import Columns
 from boun_ti.corpus.corpus import Corpus
 from boun_ti.corpus.postsets import in_batches
 from boun_ti.corpus.windowed import WindowedPosts

@@ -14,7 +14,7 @@ from boun_ti.index.links.graph import Links
 from boun_ti.index.names.table import Keys, stem_hashes
 from boun_ti.index.storage.arrays import load_array
 from boun_ti.text.strings import Strings
-from boun_ti.text.tokenizer import words_of
+from boun_ti.text.tokenizer import are_pairs, words_of
 from boun_ti.text.vocabulary import hash_strings
 from boun_ti.wikipedia.site import Site
 
@@ -59,7 +59,7 @@ class Source:
 
     @cached_property
     def is_pair(self) -> NDArray[np.bool_]:
-        return np.diff(self.words.offsets) < np.diff(self.vocabulary.strings.offsets)
+        return are_pairs(self.vocabulary.strings, self.words)
 
     @cached_property
     def is_wordless(self) -> NDArray[np.bool_]:

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.columns.ragged import Offsets, offsets_of
-from boun_ti.columns.tables import run_starts
+from boun_ti.columns.ragged import Offsets, offsets_of, run_starts
 
 PAIRS_IN_MEMORY = 1 << 22
 

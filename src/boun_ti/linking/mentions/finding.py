@@ -21,12 +21,11 @@ Records = NDArray[Any]
 
 # A name's context is the posts of this many of its voices.
 MOST_WITNESSES = 150
-TAG_SHIFT, _TAG_WEIGHTS = 30, np.array([1, 0.5, 0.125], np.float32)
 
 
 def weighted_terms(terms: NDArray[np.uint32], offsets: Offsets) -> SparseRows:
     """Return posts' terms in the index. One in a tag counts a half, and a piece of one an eighth."""
-    return SparseRows(offsets, terms & np.uint32((1 << TAG_SHIFT) - 1), _TAG_WEIGHTS.take(terms >> TAG_SHIFT))
+    return SparseRows(offsets, *_core.untag_terms(terms))
 
 
 @dataclass(frozen=True, eq=False)

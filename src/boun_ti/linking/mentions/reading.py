@@ -144,7 +144,8 @@ def _own_words(index: StoredIndex, words: Strings, uses: NDArray[np.number], pos
 @cache
 def _function_words(own: Language, _learnt: frozenset[str]) -> tuple[Vocabulary, NDArray[np.uint8]]:
     """Return those of all languages, and their traits. A last row of those stands for any other word."""
-    others = {own.fold(word) for other in listed_languages() if other != own for word in other.stop_words}
+    foreign = (word for other in listed_languages() if other != own for word in other.stop_words)
+    others = set(own.fold(" ".join(foreign)).split())
     words = sorted(others | own.stop_words)
     traits = [
         Trait.FOREIGN if word not in own.stop_words else Trait.STOP_WORD | (0 if word in others else Trait.NATIVE)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.columns.ragged import row_of_each
+from boun_ti.columns.ragged import places_in_runs, row_of_each, run_starts, sums_in_runs
 from boun_ti.columns.sparse import SparseRows
-from boun_ti.columns.tables import Columns, chosen, places_in_runs, run_starts, stacked, sums_in_runs
+from boun_ti.columns.tables import Columns, chosen, stacked
 from boun_ti.corpus.sample import sample_posts
 from boun_ti.corpus.windowed import WindowedPosts
 from boun_ti.linking.articles import profiles_of

@@ -1,16 +1,16 @@
 """The terms that some posts share with an article, and the section of it that they match best."""
 
-import unicodedata
 from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.columns.ragged import row_of_each, spans_of
-from boun_ti.columns.tables import Columns, chosen, may_be_among, places_in_runs, run_starts
+from boun_ti.columns.ragged import places_in_runs, row_of_each, run_offsets, run_starts, spans_of
+from boun_ti.columns.tables import Columns, chosen, may_be_among
 from boun_ti.index.fulltext.passages import Sections
 from boun_ti.index.reader import StoredIndex
 from boun_ti.linking.links import Links
+from boun_ti.text.languages import spell
 from boun_ti.text.tokens import UNCOUNTED
 
 TERMS = 6
@@ -34,7 +34,7 @@ def match_sections(
         shared = _shared(index, sections, said)
         cells, leading = _leading_terms(index, said, shared)
         for cell, term in zip(cells.tolist(), index.vocabulary.strings.take(leading).tolist(), strict=True):
-            terms[cell].append(unicodedata.normalize("NFC", term))
+            terms[cell].append(spell(term))
         cells, best = _best_sections(said, shared)
         for cell, section in zip(cells.tolist(), best.tolist(), strict=True):
             headings[cell] = sections.headings[section] or LEAD
@@ -51,10 +51,10 @@ def _in_steps(articles: NDArray[np.int64], posts: Columns) -> Iterator[tuple[NDA
 
 def _terms_said(links: Links, posts: Columns, threads: int | None) -> Columns:
     """Return how much each cell's posts use each term, in eighths."""
-    firsts = run_starts(posts["cell"]).nonzero()[0]
+    bounds = run_offsets(posts["cell"])
     wordings, places = np.unique(links.wordings[posts["post"]], return_inverse=True)
-    counts = links.terms(wordings).sums(places, np.append(firsts, len(places)), threads)
-    rows = firsts[row_of_each(counts.offsets)]
+    counts = links.terms(wordings).sums(places, bounds, threads)
+    rows = bounds[row_of_each(counts.offsets)]
     return {
         "cell": posts["cell"][rows],
         "owner": posts["owner"][rows],

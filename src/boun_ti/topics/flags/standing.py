@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from boun_ti.columns.ragged import offsets_of, row_of_each, run_offsets, take_spans
-from boun_ti.columns.tables import Columns, chosen, may_be_among, places_among, stacked, sums_in_runs
+from boun_ti.columns.ragged import offsets_of, row_of_each, run_offsets, sums_in_runs, take_spans
+from boun_ti.columns.tables import Columns, chosen, may_be_among, places_among, stacked
 
 LEAST_PERIODS = 3
 # A term's usual share is the one that it reaches in this many of the windows.

@@ -15,6 +15,7 @@ from boun_ti.linking.links import Links
 from boun_ti.linking.model.forests import Integers
 from boun_ti.linking.table import POSTS_A_STEP, linked_posts, located
 from boun_ti.text.display import ENTITIES
+from boun_ti.text.languages import spell
 from boun_ti.text.phrases import Phrases
 from boun_ti.topics.themes.codebook import Codebook, Theme
 from boun_ti.topics.themes.related import Chances, Relatives
@@ -87,7 +88,7 @@ class Matches:
         found = [located(links, spans).select("post", word="mention")]
         terms = asked.join(spans, "post", "anti").join(self._terms, "row").sort("post", -pl.col("weight"), "form")
         spelt = links.index.vocabulary.strings.take(terms["form"].to_numpy()).tolist()
-        found.append(terms.select("post", word=pl.Series(spelt, dtype=pl.String).str.normalize("NFC")))
+        found.append(terms.select("post", word=pl.Series(list(map(spell, spelt)), dtype=pl.String)))
         for pattern in self._patterns:
             fitted = self._texts(posts).str.extract(f"(?i){pattern}", 0)
             found.append(pl.DataFrame({"post": posts, "word": fitted}).drop_nulls())
