@@ -9,6 +9,7 @@ constexpr std::size_t kBlock = 64, kRowsATask = 32 * kBlock;
 
 using Bytes = std::array<std::uint8_t, kBlock>;
 using Floats = std::array<float, kBlock>;
+using Answer = Bytes(const Floats& values, float threshold, bool unknown_is_above);
 using AddLeaves = void(const Bytes& reached, const float* leaves, Floats& sums);
 
 // Marks the rows that take a branch's second way, with 255.
@@ -46,11 +47,11 @@ void add_leaves(const Bytes& reached, const float* leaves, Floats& sums) {
   for (std::size_t row = 0; row < kBlock; ++row) sums[row] += leaves[reached[row]];
 }
 
-template <AddLeaves add>
+template <Answer ask, AddLeaves add>
 Floats score_block(const Forest& forest, const std::vector<Floats>& signals, std::vector<Bytes>& answers) {
   const Questions& questions = forest.questions;
   for (std::size_t at = 0; at < answers.size(); ++at) {
-    answers[at] = answer(signals[questions.signals[at]], questions.thresholds[at], questions.unknown_is_above[at]);
+    answers[at] = ask(signals[questions.signals[at]], questions.thresholds[at], questions.unknown_is_above[at]);
   }
   Floats sums{};
   for (std::size_t tree = 0; tree < forest.leaves.size() / kLeaves; ++tree) {
@@ -74,15 +75,41 @@ BOUN_TI_AVX2 inline void add_leaves_avx2(const Bytes& reached, const float* leav
 
 BOUN_TI_AVX2 Floats score_block_avx2(const Forest& forest, const std::vector<Floats>& signals,
                                      std::vector<Bytes>& answers) {
-  return score_block<add_leaves_avx2>(forest, signals, answers);
+  return score_block<answer, add_leaves_avx2>(forest, signals, answers);
+}
+
+BOUN_TI_AVX512 inline Bytes answer_avx512(const Floats& values, float threshold, bool unknown_is_above) {
+  const __m512 bound = _mm512_set1_ps(threshold);
+  Bytes above;
+  for (std::size_t row = 0; row < kBlock; row += 16) {
+    const __m512 some = _mm512_loadu_ps(&values[row]);
+    const __mmask16 marks =
+        unknown_is_above ? _mm512_cmp_ps_mask(some, bound, _CMP_NLE_UQ) : _mm512_cmp_ps_mask(some, bound, _CMP_GT_OQ);
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(&above[row]), _mm_movm_epi8(marks));
+  }
+  return above;
+}
+
+BOUN_TI_AVX512 inline void add_leaves_avx512(const Bytes& reached, const float* leaves, Floats& sums) {
+  const __m512 all = _mm512_loadu_ps(leaves);
+  for (std::size_t row = 0; row < kBlock; row += 16) {
+    const __m512i leaf = _mm512_cvtepu8_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(&reached[row])));
+    _mm512_storeu_ps(&sums[row], _mm512_add_ps(_mm512_loadu_ps(&sums[row]), _mm512_permutexvar_ps(leaf, all)));
+  }
+}
+
+BOUN_TI_AVX512 Floats score_block_avx512(const Forest& forest, const std::vector<Floats>& signals,
+                                         std::vector<Bytes>& answers) {
+  return score_block<answer_avx512, add_leaves_avx512>(forest, signals, answers);
 }
 #endif
 
 auto scorer_of([[maybe_unused]] scoring::Width width) {
 #if BOUN_TI_X86
-  if (width != scoring::Width::scalar) return &score_block_avx2;
+  if (width == scoring::Width::avx512) return &score_block_avx512;
+  if (width == scoring::Width::avx2) return &score_block_avx2;
 #endif
-  return &score_block<add_leaves>;
+  return &score_block<answer, add_leaves>;
 }
 
 void check(const Forest& forest, std::size_t columns) {

@@ -69,7 +69,9 @@ void a_forest_scores_as_a_plain_walk_does() {
   const auto questions = drawn<std::uint32_t>(signals.size(), signals.size());
   const Forest forest{{signals, thresholds, unknown, questions}, leaves};
   const auto scores = score_rows(forest, columns, kRows, workers);
-  CHECK(scores == score_rows(forest, columns, kRows, workers, scoring::Width::scalar));
+  for (const auto width : {scoring::Width::scalar, std::min(scoring::Width::avx2, scoring::widest_width())}) {
+    CHECK(scores == score_rows(forest, columns, kRows, workers, width));
+  }
   for (std::size_t row = 0; row < kRows; ++row) {
     float sum = 0;
     for (std::size_t tree = 0, at = 0; tree < kTrees; ++tree, at = 0) {

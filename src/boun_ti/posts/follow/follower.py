@@ -46,11 +46,13 @@ def follow_windows(
     try:
         with closing(arrivals(source, options, state, following)) as stream:
             for arrival in stream:
-                if _take_in(arrival, clock, windows, options, state):
+                if _take_in(arrival, clock, windows, options, state) and state.path:
+                    windows.store()
                     state.put("clock", clock.state())
                     state.commit()
                 if not arrival.is_backlog:
                     yield from closed()
+                windows.store()
     except (InputError, KeyboardInterrupt):
         # A stream cannot be read again, so the posts before its end are not thrown away.
         if not state.path:

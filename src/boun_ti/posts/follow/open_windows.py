@@ -32,6 +32,8 @@ class OpenWindows:
     def __init__(self, options: ReadOptions, state: StreamState) -> None:
         self._options, self._state, self._database = options, state, state.database
         self._limit, self._last_start = state.get("windows", (-NEVER, -NEVER))
+        # The posts added last, in order, until they are stored. Those whose windows close first never are.
+        self._fresh = self._none = PostBatch.concatenate([])
 
     def add(self, posts: pl.DataFrame) -> None:
         """A post is late if the first window that would hold it had closed by the post's own `limit`."""
@@ -45,6 +47,11 @@ class OpenWindows:
             account.note("Late posts came after their window had closed. A longer --grace waits for them.")
         count_as_used(posts, account)
         batch = to_batch(posts, self._options)
+        self._fresh = batch.take(batch.times.argsort(kind="stable"))
+
+    def store(self) -> None:
+        """Put the posts added last in the state. It is due before the next `add`, and before a lasting commit."""
+        batch, self._fresh = self._fresh, self._none
         groups = repeat(None) if batch.groups is None else batch.groups.tolist()
         rows = zip(batch.times.tolist(), batch.rows.tolist(), batch.ids.tolist(), batch.texts.tolist(), groups)  # noqa: B905
         self._database.executemany("INSERT INTO posts VALUES (?, ?, ?, ?, ?)", rows)
@@ -60,7 +67,8 @@ class OpenWindows:
         """
         most = room * self._options.step_length // self._options.window_length + 1
         found = self._database.execute("SELECT time FROM posts ORDER BY time LIMIT ?", (most,))
-        if not len(times := np.fromiter(chain.from_iterable(found), np.int64)):
+        times = np.sort(np.append(np.fromiter(chain.from_iterable(found), np.int64), self._fresh.times[:most]))[:most]
+        if not len(times):
             return []
         starts, ends = self._windows_to_come(times)
         # A window that ends after the last time that was read may hold any number of posts.
@@ -73,6 +81,7 @@ class OpenWindows:
         self.close_until(last_end)
         next_start = self._windows_to_come(np.array([last_end - 1, last_end]))[0][0]
         self._database.execute("DELETE FROM posts WHERE time < ?", (int(next_start),))
+        self._fresh = self._fresh.slice(self._fresh.times.searchsorted(next_start), len(self._fresh))
         return [ClosedWindow(*span, posts.slice(*posts.times.searchsorted(span))) for span in spans]
 
     def _windows_to_come(self, times: Times) -> tuple[Times, Times]:
@@ -82,10 +91,16 @@ class OpenWindows:
         return windows.starts[first:], windows.ends[first:]
 
     def _posts_between(self, start: int, end: int) -> PostBatch:
-        found = self._database.execute("SELECT * FROM posts WHERE time >= ? AND time < ? ORDER BY 1, 2", (start, end))
+        fresh = self._fresh.slice(*self._fresh.times.searchsorted([start, end]))
+        if not (
+            found := self._database.execute("SELECT * FROM posts WHERE time >= ? AND time < ?", (start, end)).fetchall()
+        ):
+            return fresh
         times, rows, ids, texts, groups = zip(*found, strict=True)
         grouped = None if self._options.by is None else Strings.of(groups)
-        return PostBatch(Strings.of(texts), np.array(times), np.array(rows), Strings.of(ids), grouped)
+        stored = PostBatch(Strings.of(texts), np.array(times), np.array(rows), Strings.of(ids), grouped)
+        posts = PostBatch.concatenate([stored, fresh])
+        return posts.take(np.lexsort((posts.rows, posts.times)))
 
     def _first_ends(self, times: Times) -> Times:
         ends = plan_windows(times, None, self._options).ends
