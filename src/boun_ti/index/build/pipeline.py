@@ -86,7 +86,7 @@ def _build(plan: Callable[[Path, ShardStore], Plan], out: PathLike | None, optio
         shutil.rmtree(scratch, ignore_errors=True)
         try:
             scratch.mkdir()
-            with Workers(options.threads or _shard_threads(), options.scheduler) as workers:
+            with Workers(options.threads, options.scheduler) as workers:
                 store = ShardStore(kept, scratch, workers)
                 manifest = _write(*plan(unfinished, store), store, draft, options)
             publish(folder, draft.folder, manifest)
@@ -107,11 +107,6 @@ def _build(plan: Callable[[Path, ShardStore], Plan], out: PathLike | None, optio
     articles = manifest.counts["articles"]
     log.info("Indexed %s article%s in %s.", f"{articles:,}", "s" * (articles > 1), folder)
     return folder
-
-
-def _shard_threads() -> int:
-    """One more than the cores, since at most times some thread waits for the GIL or for its next block."""
-    return cores + 1 if (cores := thread_count()) > 1 else 1
 
 
 def _write(site: Site, shards: Sequence[ShardLike], store: ShardStore, draft: Draft, options: BuildOptions) -> Manifest:
