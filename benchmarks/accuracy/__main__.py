@@ -21,9 +21,11 @@ from boun_ti.corpus.periods import cut_into_periods
 from boun_ti.hashtags.annotate import annotate_hashtags
 from boun_ti.hashtags.options import HashtagOptions
 from boun_ti.index.reader import StoredIndex
+from boun_ti.linking.articles import Articles
 from boun_ti.linking.linker import Linker
-from boun_ti.linking.links import Links, Period
+from boun_ti.linking.links import Links
 from boun_ti.linking.model.forests import Model, fitted_model, load_model, save_model
+from boun_ti.linking.periods import LinkedPeriod, Period
 from boun_ti.topics.options import TopicOptions
 from boun_ti.topics.rank import rank_sets, ranked_frame
 from boun_ti.topics.timeline import RankedTimeline
@@ -46,7 +48,9 @@ CHATTER_SIZES, CHATTER_SETS = (5, 10, 50, 200, 2000), 60
 def linked(index: StoredIndex, corpus: Corpus, model: Model, posts: Posts | None = None) -> Links:
     """Link a corpus, or some of its posts as an input of their own."""
     periods = (Period.of(index, corpus, own) for own in (cut_into_periods(corpus) if posts is None else [posts]))
-    return Links(index, corpus, model, ((period, Linker(period.pool, model)) for period in periods))
+    return Links(
+        Articles(index), corpus, model, (LinkedPeriod.of(period, Linker(period.pool, model)) for period in periods)
+    )
 
 
 def ranked_alone(

@@ -12,12 +12,14 @@ from benchmarks.accuracy.teaching import Labels, Teacher
 from boun_ti._core import NameSignals
 from boun_ti.corpus.postsets import PostSets
 from boun_ti.index.names.table import USUAL_TOKENS
+from boun_ti.linking.articles import Articles
 from boun_ti.linking.linker import Linker, Round
-from boun_ti.linking.links import Links, Period
+from boun_ti.linking.links import Links
 from boun_ti.linking.mentions.shapes import Form, forms_of
 from boun_ti.linking.model.everyday import Everyday, everyday_of, everyday_path
 from boun_ti.linking.model.fitting import Examples, fit_forest
 from boun_ti.linking.model.forests import CASED, ENGLISH, UNCASED, Forest, Model, SignalTable
+from boun_ti.linking.periods import LinkedPeriod, Period
 from boun_ti.linking.tally import Tally
 from boun_ti.topics.exclusion import Exclusion
 from boun_ti.topics.ranking.candidates import find_candidates
@@ -156,7 +158,10 @@ def _of_rows(lesson: Lesson, linkers: list[Linker], model: Model) -> Iterator[tu
         return
     index = linkers[0].pool.index
     links = Links(
-        index, lesson.corpus, model, zip((teacher.period for teacher in lesson.teachers), linkers, strict=True)
+        Articles(index),
+        lesson.corpus,
+        model,
+        map(LinkedPeriod.of, (teacher.period for teacher in lesson.teachers), linkers),
     )
     tally = Tally(links, PostSets.of(lesson.corpus, [one.posts for one in lesson.sets]), 1)
     candidates = find_candidates(tally, Exclusion([], index.language))

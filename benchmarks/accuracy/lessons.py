@@ -21,8 +21,8 @@ from boun_ti.corpus.periods import cut_into_periods
 from boun_ti.index.build.pipeline import BuildOptions, build
 from boun_ti.index.reader import StoredIndex, open_stored
 from boun_ti.index.storage.manifest import MANIFEST
-from boun_ti.linking.links import Period
 from boun_ti.linking.model.everyday import everyday_of
+from boun_ti.linking.periods import Period
 
 INDEXES = {"whole": "whole", "simple": "whole/simple.xml.xz", "sample": "sample"}
 UNKNOWN_LANGUAGE = "sco"

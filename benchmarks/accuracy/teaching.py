@@ -14,8 +14,8 @@ from boun_ti._core import NameSignals
 from boun_ti.columns.ragged import row_maxima, row_of_each, run_offsets
 from boun_ti.index.names.table import NAMING, Kind
 from boun_ti.linking.candidates import Candidates
-from boun_ti.linking.links import Period
 from boun_ti.linking.mentions.shapes import Setting
+from boun_ti.linking.periods import Period
 
 Integers = NDArray[np.int64]
 Labels = NDArray[np.float64]

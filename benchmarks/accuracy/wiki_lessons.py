@@ -12,7 +12,7 @@ from benchmarks.accuracy.teaching import Integers, Labels, Teacher
 from boun_ti._core import NameSignals
 from boun_ti.index.reader import StoredIndex
 from boun_ti.linking.candidates import Candidates
-from boun_ti.linking.links import Period
+from boun_ti.linking.periods import Period
 
 # The parts of each wiki that are learnt from, and those that also give the lessons below.
 LEARNT = {"Veps": (range(1, 10), [1, 2]), "Gan": (range(1, 10), [1, 2, 3, 4])}

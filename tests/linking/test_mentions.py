@@ -9,8 +9,8 @@ from boun_ti import _core
 from boun_ti.columns.ragged import offsets_of
 from boun_ti.corpus.loading import read_corpus
 from boun_ti.index.names.table import phrase_keys
-from boun_ti.linking.links import Period
 from boun_ti.linking.mentions.spelling import LETTER_COST, common_words, split_tags
+from boun_ti.linking.periods import Period
 from boun_ti.posts.options import ReadOptions
 from boun_ti.text.strings import Strings
 from boun_ti.text.vocabulary import hash_strings

@@ -11,8 +11,8 @@ from boun_ti import Index, open_index
 from boun_ti.corpus.loading import read_corpus
 from boun_ti.index.build.pipeline import BuildOptions, build_from_shards
 from boun_ti.linking import linker, self_measure
-from boun_ti.linking.links import Period
 from boun_ti.linking.model.forests import fitted_model
+from boun_ti.linking.periods import Period
 from boun_ti.posts.options import ReadOptions
 from boun_ti.text.languages import language
 from tests.index.wikis import RIVER, SITE, Page, index_of, shards_of

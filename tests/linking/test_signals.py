@@ -15,10 +15,10 @@ from boun_ti.index.names.table import NAMING, Kind
 from boun_ti.linking.articles import title_vectors
 from boun_ti.linking.candidates import Candidates
 from boun_ti.linking.linker import Linker
-from boun_ti.linking.links import Period
 from boun_ti.linking.mentions.finding import weighted_terms
 from boun_ti.linking.mentions.shapes import NO_WORD, Case, Form, Setting, Trait
 from boun_ti.linking.model.forests import fitted_model
+from boun_ti.linking.periods import Period
 from boun_ti.posts.options import ReadOptions
 from boun_ti.text.strings import Strings
 from boun_ti.text.tokenizer import tokenize

@@ -77,7 +77,7 @@ class RaggedColumn:
             raise IndexError("there is no such post")
         if len(self._pieces) == 1:
             return take_rows(*self.piece(0), rows)
-        order = np.argsort(rows, kind="stable")
+        order = np.argsort(rows)
         ascending = np.asarray(rows, np.int64)[order]
         bounds = np.searchsorted(ascending, self.firsts)
         parts = [(piece, slice(bounds[piece], bounds[piece + 1])) for piece in np.flatnonzero(np.diff(bounds))]

@@ -88,9 +88,8 @@ class Linker:
         assert last.usages is not None
         chances = self.model["link"].chances(last.signals, threads)
         meanings, left = _core.choose_articles(self.names, last.candidates, last.usages, chances, LEAST_CONFIDENCE)
-        _core.add_unknown_names(
-            self.pool.view, left, self.model["naming"].chances(self.naming(left), threads), meanings
-        )
+        as_names = self.model["naming"].chances(self.naming(left), threads)
+        _core.add_unknown_names(self.pool.view, left, as_names, meanings)
         return meanings
 
     def _sources(self, candidates: Candidates) -> list[Source]:

@@ -14,8 +14,9 @@ from boun_ti.corpus.loading import read_corpus
 from boun_ti.index.names.table import FEWEST_LINKS, Names
 from boun_ti.index.reader import StoredIndex
 from boun_ti.linking.linker import Linker
-from boun_ti.linking.links import Links, Period
+from boun_ti.linking.links import Links
 from boun_ti.linking.model.forests import Integers, fitted_model, model_name
+from boun_ti.linking.periods import LinkedPeriod, Period
 from boun_ti.posts.options import ReadOptions
 from boun_ti.text.tokens import AFTER_BREAK, CAPITAL
 
@@ -54,7 +55,7 @@ def measure_links(index: StoredIndex, threads: int | None = None) -> SelfMeasure
     period, blind = Period.of(index, corpus, posts, threads=threads), copy(index)
     blind.names = _names_without(index, _anchors_of(period, sources, truth), targets)
     model, period = fitted_model(model_name(index)), replace(period, pool=replace(period.pool, index=blind))
-    links = Links(index, corpus, model, [(period, Linker(period.pool, model))])
+    links = Links(period.pool.articles, corpus, model, [LinkedPeriod.of(period, Linker(period.pool, model))])
     found, offsets = links.of_posts(posts)
     owners, articles = sources[row_of_each(offsets)], links.targets[found["usage"]]
     given = np.unique((owners << 32 | articles)[(articles < len(index)) & (articles != owners)])
