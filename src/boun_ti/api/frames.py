@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 def public(rows: pl.DataFrame) -> pl.DataFrame:
     """Leave out the numbers that only join our own tables."""
-    return rows[[name for name in rows.columns if name != "window"]]
+    return rows[[name for name in rows.columns if name != "window"]] if "window" in rows.columns else rows
 
 
 def to_pandas(rows: pl.DataFrame) -> pd.DataFrame:

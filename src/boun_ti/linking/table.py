@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from boun_ti.columns.ragged import offsets_of, row_of_each, take_spans
+from boun_ti.columns.ragged import offsets_of, renumbered, row_of_each, take_spans
 from boun_ti.columns.tables import Columns, columns_of
 from boun_ti.linking.links import Links
 from boun_ti.text.strings import Strings
@@ -39,7 +39,7 @@ def locate(links: Links, rows: Columns) -> tuple[NDArray[np.int64], NDArray[np.i
     """Return where each link starts and ends, and its mention. A link within a hashtag has all of it as its mention."""
     from boun_ti.text.tokenizer import locate_tokens
 
-    posts, places = np.unique(rows["post"], return_inverse=True)
+    posts, places = renumbered(rows["post"], len(links.corpus))
     texts = links.corpus.texts(posts)
     tokens, spans = locate_tokens(texts, links.corpus.language)
     firsts, origins = (tokens.offsets[:-1] + tokens.repost_marks())[places], texts.offsets[places]

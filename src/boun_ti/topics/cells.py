@@ -9,6 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from boun_ti.columns.ragged import Offsets, offsets_of
+from boun_ti.columns.tables import Columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,10 +20,10 @@ class Cells:
     articles: NDArray[np.int64]
 
     @classmethod
-    def listed(cls, rows: pl.DataFrame, sets: int) -> Cells:
+    def listed(cls, rows: Columns, sets: int) -> Cells:
         """Return a cell for each row of (set, article), which are in order of set."""
-        sizes = np.bincount(rows["set"].to_numpy(), minlength=sets)
-        return cls(offsets_of(sizes), rows["article"].to_numpy().astype(np.int64))
+        sizes = np.bincount(rows["set"], minlength=sets)
+        return cls(offsets_of(sizes), rows["article"].astype(np.int64))
 
     @classmethod
     def grid(cls, articles: NDArray[np.int64], sets: int) -> Cells:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from boun_ti.columns.ragged import places_in_runs, row_of_each, run_starts
+from boun_ti.columns.ragged import places_in_runs, renumbered, row_of_each, run_starts
 from boun_ti.columns.tables import chosen, stacked
 from boun_ti.corpus.postsets import in_batches
 from boun_ti.corpus.windowed import WindowedPosts
@@ -56,16 +56,18 @@ def link_rows(links: Links, posts: np.ndarray) -> Iterator[pl.DataFrame]:
         spans = {"row": links.corpus.rows[rows["post"]], "start": starts, "end": ends}
         title, url, kind = _describe_targets(links.index, rows["target"][order])
         mention, confidence = mentions.take(order).to_series(), pl.Series("confidence", rows["confidence"][order])
-        yield pl.DataFrame(chosen(spans, order)).hstack([mention.alias("mention"), title, url, confidence, kind])
+        places = [pl.Series(name, values[order]) for name, values in spans.items()]
+        yield pl.DataFrame([*places, mention.alias("mention"), title, url, confidence, kind])
 
 
 def _describe_targets(index: StoredIndex, targets: np.ndarray) -> list[pl.Series]:
     """Return title, url and kind. The names that have no article are numbered after the articles."""
-    distinct, places = np.unique(np.minimum(targets, len(index)), return_inverse=True)
+    distinct, numbers = renumbered(np.minimum(targets, len(index)), len(index) + 1)
     articles = distinct[distinct < len(index)]
     fields = article_fields(index, articles)
     kinds = np.where(index.names.article_facts(articles)["proper"] >= 0.5, "name", "concept").tolist()
     columns = {"title": [*fields["title"], None], "url": [*fields["url"], None], "kind": [*kinds, "name"]}
+    places = pl.Series(numbers)
     return [pl.Series(name, values, pl.String)[places] for name, values in columns.items()]
 
 

@@ -98,7 +98,7 @@ def _after(sets: int, rows: Columns) -> Columns:
 
 
 def _first(most: int, rows: Columns) -> Columns:
-    return chosen(rows, places_in_runs(rows["set"]) < most)
+    return rows if len(rows["set"]) <= most else chosen(rows, places_in_runs(rows["set"]) < most)
 
 
 def _by_links(links: Links, options: TopicOptions, blocked: list[int]) -> Callable[[PostSets], Ranked]:

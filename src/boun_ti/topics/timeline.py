@@ -185,7 +185,7 @@ class RankedTimeline:
         A post that supports none has one row, with no title. A post's titles are in order of rank.
         """
         if titles is None:
-            return assign_posts(self.links(), self.posts, Cells.listed(self.ranked, len(self.posts)))
+            return assign_posts(self.links(), self.posts, Cells.listed(self.columns, len(self.posts)))
         _, articles, themes = self._sort_out(titles)
         return assign_posts(self.links(), self.posts, Cells.grid(articles, len(self.posts)), themes)
 
@@ -205,7 +205,7 @@ class RankedTimeline:
     @cached_property
     def listed_evidence(self) -> Evidence:
         """The evidence for each of the ranked rows."""
-        cells = Cells.listed(self.ranked, len(self.posts))
+        cells = Cells.listed(self.columns, len(self.posts))
         threads = threads_for(len(self.corpus), self.options.threads)
         return gather_evidence(self.links(), self.posts, cells, threads, True)
 

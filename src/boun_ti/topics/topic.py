@@ -73,7 +73,7 @@ class Topic:
         if isinstance(self._evidence, dict):
             return self._evidence
         found, row = self._evidence.listed_evidence, self.rank - 1
-        share = int(found.supporting[row]) / self._evidence.posts.table["posts"][0]
+        share = int(found.supporting[row]) / len(self._evidence.posts[0])
         return dict(zip(EVIDENCE, (found.terms[row], share, found.examples[row], found.sections[row]), strict=True))
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boun_ti import _core
-from boun_ti.columns.ragged import Offsets, lengths_of, take_spans
+from boun_ti.columns.ragged import Offsets, lengths_of, run_starts, take_spans
 from boun_ti.index.reader import StoredIndex
 from boun_ti.text.strings import Strings
 from boun_ti.text.vocabulary import Vocabulary
@@ -66,7 +66,8 @@ def unstretched(index: StoredIndex, words: Strings) -> dict[int, str]:
     triples = np.flatnonzero((data[:-2] == data[1:-1]) & (data[:-2] == data[2:]) & (data[2:] > ord("9")))
     if not len(triples):
         return {}
-    rows = np.unique(np.searchsorted(words.offsets, triples, "right") - 1)
+    rows = words.offsets.searchsorted(triples, "right") - 1
+    rows = rows[run_starts(rows)]
     guesses: list[tuple[int, str]] = []
     for row in rows[words.offsets[rows + 1] - words.offsets[rows] > 4].tolist():
         parts = _STRETCH.split(words[row], _MOST_STRETCHES)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from boun_ti import _core
 from boun_ti.columns.ragged import Offsets, offsets_of, row_of_each
+from boun_ti.columns.tables import columns_of
 from boun_ti.index.reader import StoredIndex
 from boun_ti.index.vectors.reader import Queries
 from boun_ti.text.counts import Counts
@@ -73,7 +74,7 @@ class Usage:
         The columns are set, article, term, posts, size and weight: the term's rarity times its part of the article's
         unit vector.
         """
-        articles, cells = Cells.listed(ranked, len(self)).renumbered()
+        articles, cells = Cells.listed(columns_of(ranked["set", "article"]), len(self)).renumbered()
         idf = index.idf[self.terms]
         queries = Queries(
             self.offsets, self.terms, (self.posts * self.idf * idf).astype(np.float32), np.ones(len(self))
