@@ -97,7 +97,6 @@ void bind_candidates(py::module_& module) {
       .finalize();
   module.attr("USUAL_TOKENS") = kUsualTokens;
   module.attr("FEW_LINKS") = kFewLinks;
-  module.attr("YEARS_AHEAD") = kYearsAhead;
   module.attr("EVERYDAY_SCALES") = py::make_tuple(Everyday::kRaritySteps, Everyday::kCapitalsSteps, Everyday::kUnknown);
   module.def("links_per_use", py::vectorize(links_per_use), py::arg("links"), py::arg("uses"), py::arg("tokens"));
   module.def("weigh_titles", &titles, py::arg("index"), py::arg("titles"), exact("ids"));

@@ -33,7 +33,9 @@ Bytes walk(const std::vector<Bytes>& answers, const std::uint32_t* questions) {
   for (std::size_t branch = 0; branch < kBranches; ++branch) at[branch] = answers[questions[branch]].data();
   Bytes reached;
   for (std::size_t row = 0; row < kBlock; ++row) {
-    const auto either = [&](std::uint8_t mask, std::size_t branch) { return pick(mask, at[branch][row], at[branch + 1][row]); };
+    const auto either = [&](std::uint8_t mask, std::size_t branch) {
+      return pick(mask, at[branch][row], at[branch + 1][row]);
+    };
     const std::uint8_t first = at[0][row], second = either(first, 1);
     const std::uint8_t third = pick(first, either(second, 3), either(second, 5));
     const std::uint8_t fourth = pick(first, pick(second, either(third, 7), either(third, 9)),

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "parallel/workers.hpp"
+#include "scoring/machine.hpp"
 
 namespace boun_ti {
 
@@ -64,6 +65,14 @@ struct OwnedRows {
 
   void end_row() { offsets.push_back(static_cast<std::int64_t>(values.size())); }
 
+  // In small pages, a large column takes longer to map than to fill.
+  void reserve(std::size_t count) {
+    values.reserve(count);
+    scoring::prefer_huge_pages(values.data(), count * sizeof(Value));
+  }
+
+  void clear() { values.clear(), offsets.resize(1); }
+
   void append(const OwnedRows& other) {
     const auto base = static_cast<std::int64_t>(values.size());
     for (std::size_t row = 1; row < other.offsets.size(); ++row) offsets.push_back(base + other.offsets[row]);
@@ -76,10 +85,11 @@ template <class Value, class Work>
 OwnedRows<Value> in_parallel(std::size_t tasks, Workers& workers, Work&& work) {
   std::vector<OwnedRows<Value>> parts(tasks);
   workers.for_each(tasks, [&](std::size_t task, std::size_t) { work(task, parts[task]); });
+  if (tasks == 1) return std::move(parts[0]);
   OwnedRows<Value> all;
   std::size_t values = 0;
   for (const OwnedRows<Value>& part : parts) values += part.values.size();
-  all.values.reserve(values);
+  all.reserve(values);
   for (const OwnedRows<Value>& part : parts) all.append(part);
   return all;
 }

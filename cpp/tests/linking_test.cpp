@@ -1,8 +1,8 @@
 // Runs the linking kernels on random input, with one thread and with several, for the sanitizers to watch.
 #include <random>
 
-#include "linking/forest.hpp"
 #include "linking/choosing.hpp"
+#include "linking/forest.hpp"
 #include "tests/check.hpp"
 
 using namespace boun_ti;
@@ -23,7 +23,8 @@ std::vector<Value> drawn(std::size_t count, std::uint64_t limit) {
 
 std::vector<std::int64_t> offsets(std::size_t rows, std::size_t least, std::size_t most) {
   std::vector<std::int64_t> bounds{0};
-  while (bounds.size() <= rows) bounds.push_back(bounds.back() + static_cast<std::int64_t>(least + draw() % (most - least + 1)));
+  while (bounds.size() <= rows)
+    bounds.push_back(bounds.back() + static_cast<std::int64_t>(least + draw() % (most - least + 1)));
   return bounds;
 }
 
@@ -31,7 +32,8 @@ std::size_t total(const std::vector<std::int64_t>& bounds) { return static_cast<
 
 void mentions_do_not_depend_on_threads() {
   const auto posts = offsets(kPosts, 0, 9), spelt = offsets(kWords, 1, 3);
-  const auto tokens = drawn<std::uint32_t>(total(posts), kWords), spellings = drawn<std::uint32_t>(total(spelt), kWords);
+  const auto tokens = drawn<std::uint32_t>(total(posts), kWords),
+             spellings = drawn<std::uint32_t>(total(spelt), kWords);
   const auto flags = drawn<std::uint8_t>(tokens.size(), 256), traits = drawn<std::uint8_t>(kWords, 3);
   const auto hashes = drawn<std::uint64_t>(kWords, ~0ull);
   const auto terms = drawn<std::uint32_t>(spellings.size(), kWords);
@@ -40,13 +42,16 @@ void mentions_do_not_depend_on_threads() {
   std::vector<std::int64_t> voices(kPosts);
   for (std::size_t post = 0; post < kPosts; ++post) voices[post] = static_cast<std::int64_t>(post / 2);
   std::vector<std::uint64_t> keys;
-  for (std::size_t word = 1; word < kWords; ++word) keys.push_back(index::extended(index::extended(0, hashes[word - 1]), hashes[word]));
+  for (std::size_t word = 1; word < kWords; ++word)
+    keys.push_back(index::extended(index::extended(0, hashes[word - 1]), hashes[word]));
   std::ranges::sort(keys);
   const std::vector<std::uint8_t> marks{255};
 
-  const Reading reading{{{tokens, posts}, flags, {spellings, spelt}, traits}, voices, hashes, hashes, terms, bonds, true, 5};
+  const Reading reading{
+      {{tokens, posts}, flags, {spellings, spelt}, traits}, voices, hashes, hashes, terms, bonds, true, 5};
   Workers one(1), several(4);
-  const Mentions alone = find_mentions(reading, {keys, marks}, one), together = find_mentions(reading, {keys, marks}, several);
+  const Mentions alone = find_mentions(reading, {keys, marks}, one),
+                 together = find_mentions(reading, {keys, marks}, several);
   CHECK(alone.names.size() > kWords && alone.mentions.offsets == together.mentions.offsets);
   CHECK(std::ranges::equal(alone.mentions.values, together.mentions.values, {}, &Mention::usage, &Mention::usage));
   CHECK(alone.witnesses.values == together.witnesses.values && alone.terms.values == together.terms.values);

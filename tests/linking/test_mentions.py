@@ -1,3 +1,4 @@
+import re
 from collections import defaultdict
 
 import numpy as np
@@ -9,10 +10,13 @@ from boun_ti import _core
 from boun_ti.columns.ragged import offsets_of
 from boun_ti.corpus.loading import read_corpus
 from boun_ti.index.names.table import phrase_keys
+from boun_ti.linking.mentions.reading import read_words
+from boun_ti.linking.mentions.shapes import NO_WORD, Trait
 from boun_ti.linking.mentions.spelling import LETTER_COST, common_words, split_tags
 from boun_ti.linking.periods import Period
 from boun_ti.posts.options import ReadOptions
 from boun_ti.text.strings import Strings
+from boun_ti.text.tokenizer import tokenize
 from boun_ti.text.vocabulary import hash_strings
 
 WORDS = ["mara", "quill", "heron", "park", "valley", "heritage", "office", "cup", "final", "zzz", "7"]
@@ -92,3 +96,26 @@ def test_a_split_is_the_cheapest_of_all(wiki, parts):
     pieces = split_tags(Strings.of([tag]), [common], 1)[0].tolist()
     assert "".join(pieces) == tag.replace("_", "")
     assert sum(min(costs.get(piece, np.inf), passing(piece)) for piece in pieces) == pytest.approx(least(tag))
+
+
+TYPED = st.lists(
+    st.sampled_from(["RT @a", "c", "C#", "c++", "#c", "@c", "2011", "7", "the", "los", "flood", "#catflood"])
+)
+
+
+@given(st.lists(TYPED.map(" ".join), max_size=5))
+def test_each_token_after_a_repost_mark_is_a_word_with_its_sign_and_its_traits(wiki, posts):
+    index = wiki.stored
+    tokens = tokenize(Strings.of(posts), index.language)
+    reading = read_words(index, tokens, np.arange(len(posts)), 1)
+    words, wholes = reading.words, reading.spellings[reading.spelling_offsets[reading.tokens]]
+    expected = [re.sub("^(RT @a ?)+", "", post).lower().split() for post in posts]
+    assert words.strings.take(wholes).tolist() == [word.lstrip("#@") for post in expected for word in post]
+    assert np.diff(reading.offsets).tolist() == list(map(len, expected))
+    for number, (word, traits) in enumerate(zip(words.strings.tolist(), words.traits.tolist(), strict=True)):
+        is_no_name = word.isdigit() or len(word) < (2 if number in wholes else 4)
+        assert (traits & Trait.NO_NAME > 0, traits & Trait.YEAR > 0) == (is_no_name, word == "2011")
+        assert (traits & Trait.STOP_WORD > 0) == (word in index.language.stop_words)
+        assert traits & Trait.FOREIGN or word != "los"
+        says_nothing = words.ids[number] < 0 or (is_no_name and word != "2011")
+        assert words.terms[number] == (NO_WORD if says_nothing else words.ids[number])

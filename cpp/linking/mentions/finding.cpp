@@ -224,8 +224,8 @@ class Census {
  public:
   // Few posts have more mentions than tokens. Room that is never written costs nothing, and growing would copy.
   Census(const Reading& reading, Mentions& found) : reading_(reading), found_(found) {
-    found.mentions.values.reserve(reading.posts.tokens.values.size());
-    found.terms.values.reserve(reading.posts.tokens.values.size());
+    found.mentions.reserve(reading.posts.tokens.values.size());
+    found.terms.reserve(reading.posts.tokens.values.size());
   }
 
   // Takes in the next posts. Its tables outgrow the cache, so each pass asks for what it will need some spans on.
@@ -335,11 +335,12 @@ Mentions find_mentions(const Reading& reading, const index::NameTable& table, Wo
   };
   // The census takes one thread, so it counts each step's posts while the others match the next.
   for (std::size_t step = 0; step < steps.size(); ++step, std::swap(matched, waiting)) {
-    matched.assign(steps[step].size(), {});
+    matched.resize(steps[step].size());
     workers.for_each(matched.size() + 1, [&](std::size_t task, std::size_t) {
       if (!task) return count();
       const Range posts = tasks[steps[step].begin + task - 1];
       Part& part = matched[task - 1];
+      part.spans.clear(), part.terms.clear();
       // Each post is read while the one before it is still to be matched, so that its look-ups have time to arrive.
       std::vector<Word> post_words, next_words;
       bool is_next_foreign = matcher.read(posts.begin, next_words);

@@ -62,7 +62,8 @@ OwnedRows<Piece> split_tags(text::StringColumn tags, std::span<const Dictionary>
         std::size_t start = best[end].start;
         while (start && kind != Kind::kWord && best[start].kind == kind) start = best[start].start;
         if (kind != Kind::kUnderscore) {
-          rows.values.push_back({tags.offsets[tag] + static_cast<std::int64_t>(start), static_cast<std::int64_t>(end - start)});
+          rows.values.push_back(
+              {tags.offsets[tag] + static_cast<std::int64_t>(start), static_cast<std::int64_t>(end - start)});
         }
         end = start;
       }

@@ -28,7 +28,7 @@ Typed number_variants(const Rows<std::uint32_t>& posts, std::span<const std::uin
   beside(flags, posts), of_size(skipped, posts.size());
   const auto key_at = [&](std::size_t at) { return std::uint64_t{posts.values[at]} << 2 | way_of(flags[at]); };
   Typed typed;
-  typed.tokens.values.reserve(flags.size()), typed.flags.reserve(flags.size());
+  typed.tokens.reserve(flags.size()), typed.flags.reserve(flags.size());
   Slots numbers;
   for (std::size_t post = 0; post < posts.size(); ++post) {
     const auto [begin, end] = posts.offsets[post];

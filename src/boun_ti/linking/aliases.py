@@ -22,6 +22,7 @@ from boun_ti.text.strings import Strings
 # Aliases are sought for this many articles, each with at least this many voices to be expected.
 LEADING_ARTICLES, FEWEST_VOICES = 150, 2
 SHORTEST_MISSPELT, CLIPPED_LETTERS = 5, 3
+WORDS_FOR_THREADS = 5000
 _WORD = re.compile(r"\w+")
 
 
@@ -77,9 +78,9 @@ def _misspelt(pool: Pool, articles: Integers, titles: list[_Title]) -> Candidate
     right = [word for title in titles for word in title.long_words]
     odd = pool.view.rare_words(RARE_RATE, SHORTEST_MISSPELT)
     scorer: Any = OSA.distance
-    distances = cdist(
-        right, pool.mentions.words.strings.take(odd).tolist(), scorer=scorer, score_cutoff=1, dtype=np.uint8
-    )
+    spelt = pool.mentions.words.strings.take(odd).tolist()
+    workers = pool.threads if len(odd) >= WORDS_FOR_THREADS else 1
+    distances = cdist(right, spelt, scorer=scorer, score_cutoff=1, dtype=np.uint8, workers=workers)
     words, typed = np.divmod(np.flatnonzero(distances == 1), len(odd))
     meant = articles.repeat([len(title.long_words) for title in titles])
     return Candidates.of(pool.word_names[odd[typed]], meant[words], Kind.RESPELT)

@@ -99,7 +99,7 @@ class Language:
         if self.code in CHINESE:
             folded = "".join(map(_simplified, folded))
         optional = OPTIONAL_MARKS.get(self.code, frozenset())
-        return "".join(character for character in folded if character not in optional)
+        return "".join(character for character in folded if character not in optional) if optional else folded
 
     def in_other_scripts(self, title: str) -> list[str]:
         """Return a Chinese title as the mainland, Taiwan and Hong Kong write it."""

@@ -146,11 +146,10 @@ def _function_words(own: Language, _learnt: frozenset[str]) -> tuple[Vocabulary,
     """Return those of all languages, and their traits. A last row of those stands for any other word."""
     foreign = (word for other in listed_languages() if other != own for word in other.stop_words)
     others = set(own.fold(" ".join(foreign)).split())
-    words = sorted(others | own.stop_words)
-    traits = [
-        Trait.FOREIGN if word not in own.stop_words else Trait.STOP_WORD | (0 if word in others else Trait.NATIVE)
-        for word in words
-    ]
-    (known := Vocabulary()).add(Strings.of(words))
+    traits = dict.fromkeys(others, Trait.FOREIGN) | dict.fromkeys(own.stop_words, Trait.STOP_WORD)
+    traits |= dict.fromkeys(own.stop_words - others, Trait.STOP_WORD | Trait.NATIVE)
+    (known := Vocabulary()).add(Strings.of(traits))
     # A language with no list of its own cannot be told from the others.
-    return known, np.array([*traits, 0], np.uint8) & np.uint8(255 if own.is_listed else Trait.STOP_WORD)
+    return known, np.array([*map(int, traits.values()), 0], np.uint8) & np.uint8(
+        255 if own.is_listed else Trait.STOP_WORD
+    )
