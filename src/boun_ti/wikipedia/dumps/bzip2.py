@@ -19,7 +19,7 @@ _BLOCK, _END = 0x314159265359, 0x177245385090
 _MARK_BITS, _CRC_BITS, _HEADER_BITS = 48, 32, 32
 _LONGEST_BLOCK = 8 * 2_500_000  # 900,000 symbols of 20 bits, and their tables
 _SCAN_BYTES = 1 << 17
-_BLOCKS_AT_ONCE = 2  # they share the cost of setting up a reader; more would outgrow the cache
+_BLOCKS_AT_ONCE = 8  # they share the cost of starting a reader and its threads; many more would outgrow the cache
 _USUAL_CONTENT = 1_000_000  # bytes; runs can make a block's content 50 times as long
 
 
