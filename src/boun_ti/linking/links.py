@@ -25,6 +25,10 @@ from boun_ti.linking.model.forests import Floats, Integers, Model, fitted_model,
 from boun_ti.linking.periods import LinkedPeriod, Period
 from boun_ti.progress import progress
 from boun_ti.text.vocabulary import Vocabulary
+from boun_ti.threads import thread_count
+
+# Periods of up to this many posts take a thread each. A larger one keeps all busy, and needs more memory.
+SMALL_PERIOD = 20_000
 
 
 class Links:
@@ -92,10 +96,11 @@ def link_corpus(
     parts: Sequence[Integers] = (),
     articles: Articles | None = None,
 ) -> Links:
-    """Each of the `parts`, which share no post, is linked as if it were all the corpus. Several take a thread each."""
-    model, articles, is_shared_out = fitted_model(model_name(index)), articles or Articles(index), len(parts) > 1
+    """Each of the `parts`, which share no post, is linked as if it were all the corpus."""
+    model, articles = fitted_model(model_name(index)), articles or Articles(index)
     counted = None if background is None else background_for(index.language, background)
-    periods = (posts for part in parts or [np.arange(len(corpus))] for posts in cut_into_periods(corpus, part))
+    periods = [posts for part in parts or [np.arange(len(corpus))] for posts in cut_into_periods(corpus, part)]
+    is_shared_out = len(periods) >= thread_count(threads) > 1 and max(map(len, periods)) <= SMALL_PERIOD
 
     def link(posts: Integers) -> LinkedPeriod:
         period = Period.of(index, corpus, posts, counted, 1 if is_shared_out else threads, articles)

@@ -110,7 +110,9 @@ class Names:
     def latest_year(self) -> float:
         """About when the wiki was written, going by the years that its articles give."""
         years = self.article_facts(np.arange(0, self._article_count, self._article_count // 2048 + 1))["last_year"]
-        return float(np.nanquantile(years, 0.9)) if np.isfinite(years).any() else np.nan
+        # NumPy's own quantiles load its masked arrays, which takes longer than a small call.
+        years = np.sort(years[np.isfinite(years)])
+        return float(np.interp(0.9 * (len(years) - 1), np.arange(len(years)), years)) if len(years) else np.nan
 
     @cached_property
     def has_telling_capitals(self) -> bool:

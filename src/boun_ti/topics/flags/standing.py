@@ -73,7 +73,7 @@ class Baseline:
         places, periods = row_of_each(bounds), len(bounds) - 1
         parts = posts / np.bincount(places, posts)[places]
         chances = np.minimum(parts * WINDOWS_SAMPLED / (1 if self._is_stream else max(periods, 1)), 1)
-        is_sampled = np.random.default_rng(0).random(len(posts)) < chances
+        is_sampled = (chances == 1).all() or np.random.default_rng(0).random(len(posts)) < chances
         self._votes = np.rint(is_sampled * parts / chances * VOTES_A_PERIOD).astype(np.int64)
         self._owners = len(self._stretches) + places * self._is_stream
         if self._is_stream:
