@@ -11,13 +11,13 @@ using namespace scoring;
 using Ids = Array<std::int64_t>;
 
 template <class Term, class Count>
-scoring::Rows<Term, Count> counts_of(py::handle rows, const char* values = "counts") {
+scoring::CsrRows<Term, Count> counts_of(py::handle rows, const char* values = "counts") {
   if (rows.is_none()) return {};
   return {span_of<std::int64_t>(rows, "offsets"), span_of<Term>(rows, "terms"), span_of<Count>(rows, values)};
 }
 
 template <class Term, class Count>
-py::tuple arrays_of(scoring::OwnedRows<Term, Count>&& rows) {
+py::tuple arrays_of(scoring::OwnedCsrRows<Term, Count>&& rows) {
   return py::make_tuple(array_of(std::move(rows.offsets)), array_of(std::move(rows.terms)),
                         array_of(std::move(rows.counts)));
 }
@@ -58,7 +58,7 @@ py::tuple top_articles(py::handle stored, py::handle stored_bounds, py::handle b
   const Queries queries = queries_of(batch);
   const Rankings rankings = without_gil(
       threads, [&](Workers& workers) { return top(articles, bounds, queries, {k, route, width}, workers); });
-  scoring::OwnedRows<std::int64_t, float> rows;
+  scoring::OwnedCsrRows<std::int64_t, float> rows;
   for (const auto& hits : rankings.hits) {
     for (const Hit hit : hits) rows.add(hit.article, hit.score);
     rows.end_row();
@@ -95,7 +95,7 @@ py::tuple invert_articles(py::handle stored, std::size_t first, std::size_t last
 }
 
 py::tuple narrow_postings(const Array<std::uint32_t>& postings, const Ids& offsets, std::size_t articles) {
-  const boun_ti::Rows<std::uint32_t> wide{span_of(postings), span_of(offsets)};
+  const Rows<std::uint32_t> wide{span_of(postings), span_of(offsets)};
   auto narrow = without_gil(1, [&](Workers&) { return narrowed(wide, impact_bits(articles)); });
   return py::make_tuple(array_of(std::move(narrow.values)), array_of(std::move(narrow.offsets)));
 }

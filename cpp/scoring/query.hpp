@@ -8,7 +8,7 @@
 namespace boun_ti::scoring {
 
 struct Queries {
-  Rows<std::uint32_t, float> weights;
+  CsrRows<std::uint32_t, float> weights;
   std::span<const double> norms;
 
   std::size_t size() const { return weights.size(); }

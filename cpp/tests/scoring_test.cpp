@@ -36,7 +36,7 @@ std::map<std::uint32_t, std::uint32_t> random_terms(std::mt19937& random, std::s
 struct Corpus {
   Corpus(std::size_t size, std::size_t longest) : idf(kTerms), term_bands(kCommonTerms), posting_offsets(kTerms + 1) {
     std::mt19937 random(static_cast<unsigned>(size));
-    scoring::OwnedRows<std::uint32_t, std::uint32_t> counts;
+    scoring::OwnedCsrRows<std::uint32_t, std::uint32_t> counts;
     std::map<std::uint32_t, std::uint32_t> terms;
     for (std::size_t article = 0; article < size; ++article) {
       // Every fourth article ties with the one before.
@@ -84,7 +84,7 @@ struct RandomQueries {
 
   Queries view() const { return {weights.view(), norms}; }
 
-  scoring::OwnedRows<std::uint32_t, float> weights;
+  scoring::OwnedCsrRows<std::uint32_t, float> weights;
   std::vector<double> norms;
 };
 
@@ -166,8 +166,8 @@ void the_envelope_keeps_every_leader_and_few_others(const Corpus& corpus, const 
 // Every weight and count is the largest there is, so the running sums wrap around several times in one row.
 void the_envelope_bounds_the_heaviest_rows() {
   const std::vector<float> idf(kTerms, 1);
-  scoring::OwnedRows<std::uint32_t, std::uint32_t> counts;
-  scoring::OwnedRows<std::uint32_t, float> weights;
+  scoring::OwnedCsrRows<std::uint32_t, std::uint32_t> counts;
+  scoring::OwnedCsrRows<std::uint32_t, float> weights;
   for (const std::uint32_t length : {2'047, 2'100, 9'001, 9'000}) {
     for (std::uint32_t term = 0; term < length; ++term) counts.add(term, kLargestCount);
     counts.end_row();
@@ -191,7 +191,7 @@ void each_width_sums_every_lane_as_plain_arithmetic_does() {
   table->common_units.fill(1);
   table->rare_units.fill(2);
   for (std::size_t round = 0; round < 200; ++round) {
-    scoring::OwnedRows<std::uint32_t, std::uint8_t> rows;
+    scoring::OwnedCsrRows<std::uint32_t, std::uint8_t> rows;
     LaneValues head_start, sums;
     for (float& start : head_start) start = static_cast<float>(random() % 1000);
     sums = head_start;

@@ -110,8 +110,8 @@ std::uint64_t EnvelopeScreen::survivors(std::size_t first, std::size_t count) {
 }
 
 template <class Term>
-void EnvelopeScreen::add_rows(const Rows<Term, std::uint8_t>& rows, const Envelope::Weights& weights, std::size_t first,
-                              std::span<double> bounds) {
+void EnvelopeScreen::add_rows(const CsrRows<Term, std::uint8_t>& rows, const Envelope::Weights& weights,
+                              std::size_t first, std::span<double> bounds) {
   const auto entries = rows.run(first, bounds.size());
   const auto offsets = rows.offsets.subspan(first, bounds.size() + 1);
   prefetch_lines(&offsets.back(), kBlockArticles * sizeof offsets[0] / 64 + 1);

@@ -48,7 +48,7 @@ class EnvelopeScreen {
  private:
   std::uint64_t survivors(std::size_t first, std::size_t count);
   template <class Term>
-  void add_rows(const Rows<Term, std::uint8_t>& rows, const Envelope::Weights& weights, std::size_t first,
+  void add_rows(const CsrRows<Term, std::uint8_t>& rows, const Envelope::Weights& weights, std::size_t first,
                 std::span<double> bounds);
   double synonyms_bound(std::size_t article) const;
 

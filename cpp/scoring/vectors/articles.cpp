@@ -12,9 +12,9 @@ void check_ids(const Articles& articles, std::span<const std::int64_t> chosen) {
   }
 }
 
-OwnedRows<std::uint32_t, std::uint32_t> counts_of(const Articles& articles, std::span<const std::int64_t> chosen) {
+OwnedCsrRows<std::uint32_t, std::uint32_t> counts_of(const Articles& articles, std::span<const std::int64_t> chosen) {
   check_ids(articles, chosen);
-  OwnedRows<std::uint32_t, std::uint32_t> rows;
+  OwnedCsrRows<std::uint32_t, std::uint32_t> rows;
   const auto add = [&](std::uint32_t term, std::uint32_t count) {
     if (term >= articles.idf.size()) throw Damaged("a term is out of range");
     rows.add(term, count);

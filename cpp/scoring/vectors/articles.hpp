@@ -7,10 +7,10 @@ namespace boun_ti::scoring {
 
 struct Articles {
   std::span<const float> idf;
-  Rows<std::uint16_t, std::uint8_t> common;
-  Rows<std::uint32_t, std::uint8_t> rare;
+  CsrRows<std::uint16_t, std::uint8_t> common;
+  CsrRows<std::uint32_t, std::uint8_t> rare;
   // Further terms, none of which the article holds itself. A count is the weight over the idf. No rows if unused.
-  Rows<std::uint32_t, float> synonyms;
+  CsrRows<std::uint32_t, float> synonyms;
   std::span<const float> norms;
 
   std::size_t size() const { return norms.size(); }
@@ -43,7 +43,7 @@ void prefetch_ahead(const Articles& articles, std::size_t left, Upcoming&& upcom
 }
 
 // Returns the chosen articles' own terms and counts.
-OwnedRows<std::uint32_t, std::uint32_t> counts_of(const Articles& articles, std::span<const std::int64_t> chosen);
+OwnedCsrRows<std::uint32_t, std::uint32_t> counts_of(const Articles& articles, std::span<const std::int64_t> chosen);
 
 // Throws std::out_of_range unless each is an article's id.
 void check_ids(const Articles& articles, std::span<const std::int64_t> chosen);

@@ -7,7 +7,7 @@ namespace boun_ti::scoring {
 namespace {
 
 template <class Term>
-void add_narrow(OwnedRows<Term, std::uint8_t>& rows, std::uint32_t term, std::uint32_t count) {
+void add_narrow(OwnedCsrRows<Term, std::uint8_t>& rows, std::uint32_t term, std::uint32_t count) {
   while (count > 0) {
     const std::uint32_t part = std::min(count, kLargestCount);
     rows.add(static_cast<Term>(term), static_cast<std::uint8_t>(part));
@@ -16,14 +16,14 @@ void add_narrow(OwnedRows<Term, std::uint8_t>& rows, std::uint32_t term, std::ui
 }
 
 template <class Term>
-void end_padded_row(OwnedRows<Term, std::uint8_t>& rows) {
+void end_padded_row(OwnedCsrRows<Term, std::uint8_t>& rows) {
   while (rows.terms.size() % kEntriesAStep != 0) rows.add(0, 0);
   rows.end_row();
 }
 
 }  // namespace
 
-EncodedCounts encode_counts(const Rows<std::uint32_t, std::uint32_t>& counts, std::span<const float> idf) {
+EncodedCounts encode_counts(const CsrRows<std::uint32_t, std::uint32_t>& counts, std::span<const float> idf) {
   EncodedCounts encoded;
   encoded.common.terms.reserve(counts.terms.size() + kEntriesAStep * counts.size());
   encoded.common.counts.reserve(counts.terms.size() + kEntriesAStep * counts.size());

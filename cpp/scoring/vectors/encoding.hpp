@@ -6,11 +6,11 @@
 namespace boun_ti::scoring {
 
 struct EncodedCounts {
-  OwnedRows<std::uint16_t, std::uint8_t> common;
-  OwnedRows<std::uint32_t, std::uint8_t> rare;
+  OwnedCsrRows<std::uint16_t, std::uint8_t> common;
+  OwnedCsrRows<std::uint32_t, std::uint8_t> rare;
   std::vector<float> norms;
 };
 
-EncodedCounts encode_counts(const Rows<std::uint32_t, std::uint32_t>& counts, std::span<const float> idf);
+EncodedCounts encode_counts(const CsrRows<std::uint32_t, std::uint32_t>& counts, std::span<const float> idf);
 
 }  // namespace boun_ti::scoring

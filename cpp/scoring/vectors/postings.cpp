@@ -2,13 +2,13 @@
 
 namespace boun_ti::scoring {
 
-boun_ti::OwnedRows<std::uint16_t> narrowed(const boun_ti::Rows<std::uint32_t>& wide, unsigned bits) {
+OwnedRows<std::uint16_t> narrowed(const Rows<std::uint32_t>& wide, unsigned bits) {
   std::vector<std::uint8_t> grades;
   for (std::uint32_t impact = 0; impact <= 1u << bits; ++impact) {
     grades.push_back(
         static_cast<std::uint8_t>(std::ranges::lower_bound(kImpactOfGrade, impact) - kImpactOfGrade.begin()));
   }
-  boun_ti::OwnedRows<std::uint16_t> narrow;
+  OwnedRows<std::uint16_t> narrow;
   narrow.values.reserve(wide.values.size() + wide.values.size() / 4);
   for (std::size_t row = 0; row < wide.size(); ++row) {
     std::uint32_t last = 0;

@@ -75,6 +75,6 @@ struct Postings {
 };
 
 // Returns rows of wide postings as narrow ones.
-boun_ti::OwnedRows<std::uint16_t> narrowed(const boun_ti::Rows<std::uint32_t>& wide, unsigned bits);
+OwnedRows<std::uint16_t> narrowed(const Rows<std::uint32_t>& wide, unsigned bits);
 
 }  // namespace boun_ti::scoring

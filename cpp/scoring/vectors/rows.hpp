@@ -56,7 +56,7 @@ struct Row {
 };
 
 template <class Term, class Count>
-struct Rows {
+struct CsrRows {
   std::span<const std::int64_t> offsets;
   std::span<const Term> terms;
   std::span<const Count> counts;
@@ -76,7 +76,7 @@ struct Rows {
 };
 
 template <class Term, class Count>
-struct OwnedRows {
+struct OwnedCsrRows {
   std::vector<std::int64_t> offsets{0};
   std::vector<Term> terms;
   std::vector<Count> counts;
@@ -86,7 +86,7 @@ struct OwnedRows {
     counts.push_back(count);
   }
   void end_row() { offsets.push_back(static_cast<std::int64_t>(terms.size())); }
-  Rows<Term, Count> view() const { return {offsets, terms, counts}; }
+  CsrRows<Term, Count> view() const { return {offsets, terms, counts}; }
 };
 
 using CommonRow = Row<std::uint16_t, std::uint8_t>;
