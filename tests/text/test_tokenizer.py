@@ -111,6 +111,11 @@ def test_the_quick_loops_cut_as_the_one_that_notes_places_does(code):
 
 def test_a_sharp_opens_no_chinese_topic():
     assert terms("C#和 Java, Go, F#", "zh") == ["c", "和", "java", "go", "f"]
+    assert terms("C#难，#编程#", "zh") == ["c", "难", *terms("#编程#", "zh")]
+
+
+def test_a_topic_that_follows_a_lone_letter_is_closed():
+    assert terms("6 S#手机#很好用", "zh") == terms("6 S 手机 很好用", "zh")
 
 
 @given(TEXTS)

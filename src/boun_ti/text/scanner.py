@@ -206,6 +206,13 @@ def _topic_end(data: Bytes, start: int, end: int) -> int:
 
 
 @inlined
+def _sharp_opens_topic(data: Bytes, start: int, end: int) -> bool:
+    """Tell the first sign of `6 S#手机#` from that of C#: the next sign follows a Chinese character."""
+    last = _topic_end(data, start, end) - 3
+    return last >= start and 0xE4 <= _byte(data, last, end) <= 0xE9
+
+
+@inlined
 def _has_kana(data: Bytes, start: int, near: int, end: int) -> bool:
     for at in range(max(start, near - LONGEST_POST), min(end - 1, near + LONGEST_POST)):
         if data[at] == 0xE3 and 0x81 <= data[at + 1] <= 0x83:
@@ -441,8 +448,8 @@ def scan(
                 flag |= CASHTAG
             if kind == kinds.HASH and here == topic_end:
                 flag |= AFTER_BREAK
-            elif kind == kinds.HASH and here != at:  # unlike the sign of C#
-                flag |= HASHTAG
+            elif kind == kinds.HASH and (here != at or _sharp_opens_topic(data, at, end)):
+                flag |= HASHTAG * (here != at)
                 topic_end = _topic_end(data, at, end) if topics != NO_TOPICS and here > topic_end else topic_end
                 if topics == CLOSED_TOPICS and topic_end > at and _has_kana(data, offsets[text], here, end):
                     topic_end = -1
