@@ -22,7 +22,7 @@ VERSION = 2
 @dataclass(frozen=True)
 class Manifest:
     build: str  # the subfolder that holds the files
-    fingerprint: str  # the same for the same articles and options, wherever and however they were built
+    fingerprint: str  # the same for the same files and options, on any machine and number of cores
     built: str
     site: Site
     counts: dict[str, int]
