@@ -95,9 +95,13 @@ def seekable(stream: Any) -> Iterator[Any]:
         yield copy
 
 
+def is_packed(stream: Any) -> bool:
+    return isinstance(stream.raw, _Unpacker)
+
+
 def packed_position(stream: Any) -> int:
     """Return how many bytes on disk a stream from `open_bytes` has consumed, for progress."""
-    return (stream.raw.file if isinstance(stream.raw, _Unpacker) else stream).tell()
+    return (stream.raw.file if is_packed(stream) else stream).tell()
 
 
 def cut_off(name: PathLike, compression: str) -> InputError:

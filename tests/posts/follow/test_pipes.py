@@ -1,3 +1,4 @@
+import gzip
 import io
 import os
 import sys
@@ -5,6 +6,8 @@ import threading
 import time
 import tracemalloc
 from contextlib import closing
+from itertools import count, islice
+from types import SimpleNamespace
 
 import numpy as np
 import polars as pl
@@ -13,7 +16,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from boun_ti.errors import InputError
-from boun_ti.posts.follow import clock, follower
+from boun_ti.posts.follow import arrivals, clock, follower
 from boun_ti.posts.follow.options import Following
 from boun_ti.posts.follow.state import open_state
 from boun_ti.posts.formats import frames
@@ -172,7 +175,29 @@ def test_a_fault_in_the_stream_comes_after_the_open_window(pipe):
         next(windows)
 
 
-def test_memory_stays_flat():
+def test_a_stop_takes_in_what_is_on_its_way_however_slowly_and_still_ends_an_endless_stream(monkeypatch):
+    now, following, taken = [0], Following(), []
+    monkeypatch.setattr(arrivals, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    following.stop.set()
+    with open_state(None) as state:
+        for arrival in islice(arrivals._of_pipe(count(), state, following), 1000):
+            if arrival.records is not None:
+                taken.append(arrival.records)
+                now[0] += 60
+    assert arrivals._FRAMES_AHEAD + 3 <= len(taken) < 10
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can widen a pipe")
+@pytest.mark.parametrize("is_packed", [False, True])
+def test_a_pipe_is_widened_only_if_one_read_empties_it(pipe, is_packed):
+    import fcntl
+
+    before = fcntl.fcntl(pipe, fcntl.F_GETPIPE_SZ)
+    pipe.write(gzip.compress(lines_at(0, 80)) if is_packed else lines_at(0, 80))
+    pipe.close()
+    assert followed("-")[0] == [(0, [0]), (60, [80])]
+    assert fcntl.fcntl(sys.stdin, fcntl.F_GETPIPE_SZ) == (before if is_packed else 1 << 20)
+
     source = ({"text": "word " * 200, "timestamp": START + number // 10} for number in range(30_000))
     tracemalloc.start()
     try:

@@ -11,6 +11,7 @@ from typing import IO, Any, NamedTuple
 
 import polars as pl
 
+from boun_ti.files import is_packed
 from boun_ti.posts.context import ReadContext
 from boun_ti.posts.follow.ledger import Reading
 from boun_ti.posts.follow.listing import Listing, is_pipe
@@ -26,6 +27,7 @@ from boun_ti.posts.sources import STANDARD_INPUT, name_of, open_posts, paths_of,
 _POLL_SECONDS, _LONGEST_POLL_SECONDS = 0.1, 5.0
 _LAST_WAIT_SECONDS = 1.0
 _FRAMES_AHEAD = 2
+_FRAMES_ON_THE_WAY = _FRAMES_AHEAD + 3  # also one that waits for room, one being read, and what the pipe holds
 _PIPE_BYTES = 1 << 20  # the most that Linux allows by default
 
 
@@ -85,7 +87,8 @@ def _of_files(files: WatchedFiles, is_whole: bool, state: StreamState, following
 
 def _read_pipe(pipe: Path, context: ReadContext) -> Iterator[pl.DataFrame]:
     with open_posts(pipe.expanduser()) as stream:
-        _widen(sys.stdin if pipe == STANDARD_INPUT else stream)
+        if not is_packed(stream):  # which comes in small reads, too many to catch up with after a stop
+            _widen(sys.stdin if pipe == STANDARD_INPUT else stream)
         yield from timed_records(read_stream(stream, context), context)
 
 
@@ -100,7 +103,7 @@ def _widen(pipe: IO[Any]) -> None:
 
 def _of_pipe(frames: Iterator[pl.DataFrame], state: StreamState, following: Following) -> Iterator[Arrival]:
     reading = Reading(state, "-") if state.path else None
-    last_arrival, deadline = time.monotonic(), None
+    last_arrival, deadline, owed = time.monotonic(), None, _FRAMES_ON_THE_WAY
     with Prefetcher(frames, _FRAMES_AHEAD) as ready:
         # What was sent before the stop belongs to the open windows, and cannot be read again.
         while deadline is None or time.monotonic() < deadline:
@@ -111,7 +114,10 @@ def _of_pipe(frames: Iterator[pl.DataFrame], state: StreamState, following: Foll
             except StopIteration:
                 return
             else:
+                taken = time.monotonic()
                 yield Arrival(reading.new_records(records) if reading else records, is_backlog=following.stop.is_set())
                 last_arrival = time.monotonic()
+                if deadline is not None and owed:  # Work on these is no part of the wait, however busy the machine is.
+                    deadline, owed = deadline + last_arrival - taken, owed - 1
             if deadline is None and following.stop.is_set():
                 deadline = time.monotonic() + _LAST_WAIT_SECONDS
