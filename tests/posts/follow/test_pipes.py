@@ -16,7 +16,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from boun_ti.errors import InputError
-from boun_ti.posts.follow import arrivals, clock, follower
+from boun_ti.posts.follow import arrivals, clock, follower, open_windows
 from boun_ti.posts.follow.options import Following
 from boun_ti.posts.follow.state import open_state
 from boun_ti.posts.formats import frames
@@ -198,6 +198,17 @@ def test_a_pipe_is_widened_only_if_one_read_empties_it(pipe, is_packed):
     assert followed("-")[0] == [(0, [0]), (60, [80])]
     assert fcntl.fcntl(sys.stdin, fcntl.F_GETPIPE_SZ) == (before if is_packed else 1 << 20)
 
+
+def test_thin_windows_that_wait_come_a_few_at_a_time(monkeypatch):
+    monkeypatch.setattr(open_windows, "WINDOWS_AT_ONCE", 4)
+    seconds = range(0, 600, 60)
+    with open_state(None) as state:
+        runs = list(follower.follow_windows(posts_at(*seconds), MINUTE, state, Following(), 1000))
+    assert max(map(len, runs)) == 4
+    assert [summary(window) for run in runs for window in run] == [(second, [second]) for second in seconds]
+
+
+def test_memory_stays_flat():
     source = ({"text": "word " * 200, "timestamp": START + number // 10} for number in range(30_000))
     tracemalloc.start()
     try:

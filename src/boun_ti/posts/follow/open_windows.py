@@ -16,6 +16,9 @@ from boun_ti.posts.times.zones import Times
 from boun_ti.posts.windows import plan_windows
 from boun_ti.text.strings import Strings
 
+# Each window costs time and memory however few its posts are, and a stop waits for all that were taken.
+WINDOWS_AT_ONCE = 300
+
 
 @dataclass(frozen=True, eq=False)
 class ClosedWindow:
@@ -73,6 +76,7 @@ class OpenWindows:
         starts, ends = self._windows_to_come(times)
         # A window that ends after the last time that was read may hold any number of posts.
         count = max(int(ends.searchsorted(times[-1], "right")), 1) if len(times) == most else len(ends)
+        count = min(count, WINDOWS_AT_ONCE)
         if not (count := count if also_open else min(count, int(ends.searchsorted(self._limit, "right")))):
             return []
         spans = list(zip(starts[:count].tolist(), ends[:count].tolist(), strict=True))
