@@ -5,6 +5,8 @@ Each module in `rows/` is one name for `--only`. Its `measure(bench)` yields `Ra
 
 import argparse
 import pkgutil
+import subprocess
+import sys
 from importlib import import_module
 from pathlib import Path
 
@@ -34,6 +36,11 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     arguments = parse_arguments()
+    if len(arguments.only) > 1:
+        # A process for each, since Linux starts a child's peak of memory at its parent's.
+        for name in arguments.only:
+            subprocess.run([sys.executable, "-m", "benchmarks.table", *sys.argv[1:], "--only", name], check=True)
+        return
     bench = Bench(
         folder=arguments.folder.resolve(),
         data=arguments.data.resolve(),
@@ -42,10 +49,10 @@ def main() -> None:
         indexes=arguments.indexes and arguments.indexes.resolve(),
     )
     bench.folder.mkdir(parents=True, exist_ok=True)
-    print(f"{bench.threads} threads, {_core.widest_width().name}.", flush=True)
-    for name in arguments.only:
-        for ratio in import_module(f"{rows.__name__}.{name}").measure(bench):
-            print(ratio, flush=True)
+    (name,) = arguments.only
+    print(f"\n{name}, on {bench.threads} threads with {_core.widest_width().name}:", flush=True)
+    for ratio in import_module(f"{rows.__name__}.{name}").measure(bench):
+        print(ratio, flush=True)
 
 
 if __name__ == "__main__":
