@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from boun_ti.columns.counts import Counts
 from boun_ti.index.vectors.format import Articles, Bounds
 from boun_ti.index.vectors.reader import Queries
-from boun_ti.text.counts import Counts
 from boun_ti.text.strings import Strings
 
 # cpp/text

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from boun_ti.columns.counts import Counts
 from boun_ti.index.storage.arrays import save_array
 from boun_ti.index.vectors.bounds import write_all_bounds
 from boun_ti.index.vectors.reader import Queries, Vectors
 from boun_ti.index.vectors.writer import write_vectors
-from boun_ti.text.counts import Counts
 
 # Past 65,536, so that both the narrow and the wide term ids are used.
 TERMS = 90_000

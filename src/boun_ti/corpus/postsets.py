@@ -9,9 +9,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from boun_ti.columns.counts import Counts
 from boun_ti.columns.ragged import Offsets, offsets_of
 from boun_ti.corpus.corpus import Corpus, PostNumbers
-from boun_ti.text.counts import Counts
 
 # These bound the memory that one batch needs.
 POSTS_A_BATCH = 500_000

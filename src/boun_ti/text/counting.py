@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from boun_ti.columns.counts import Counts
 from boun_ti.columns.ragged import Offsets
-from boun_ti.text.counts import Counts
 from boun_ti.text.jit import inlined, read_only
 from boun_ti.text.standalone import standalone_kernel
 from boun_ti.text.strings import Strings

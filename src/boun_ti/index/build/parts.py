@@ -12,9 +12,9 @@ import numpy as np
 import pyzstd
 from numpy.typing import NDArray
 
+from boun_ti.columns.counts import Counts
 from boun_ti.columns.ragged import Offsets, offsets_of, take_rows
 from boun_ti.index.storage.arrays import Scalar
-from boun_ti.text.counts import Counts
 from boun_ti.text.strings import Strings
 
 Ids = NDArray[np.uint32]

@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from boun_ti import _core
+from boun_ti.columns.counts import Counts
 from boun_ti.columns.ragged import Offsets, lengths_of, take_rows
 from boun_ti.index.storage.arrays import damaged
 from boun_ti.index.vectors.format import Articles, Bounds, holds_synonyms, map_articles, map_bounds
-from boun_ti.text.counts import Counts
 from boun_ti.threads import thread_count
 
 

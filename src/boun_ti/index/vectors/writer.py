@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from boun_ti import _core
+from boun_ti.columns.counts import Counts
 from boun_ti.columns.ragged import Offsets, row_of_each
 from boun_ti.index.storage.arrays import ArrayAppender, load_array, save_array
 from boun_ti.index.vectors.bounds import band_terms
 from boun_ti.index.vectors.format import ROW_TYPES, prefix
-from boun_ti.text.counts import Counts
 
 # Rows of further terms, none of which their article holds, each with its tf-idf weight.
 SynonymRows = tuple[Offsets, NDArray[np.uint32], NDArray[np.float32]]

@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from boun_ti.columns.counts import Counts
 from boun_ti.columns.ragged import row_of_each
 from boun_ti.index.reader import StoredIndex
 from boun_ti.index.vectors.reader import Queries
-from boun_ti.text.counts import Counts
 from boun_ti.topics.cells import place_in
 from boun_ti.topics.cosine.weights import TermWeights
 from boun_ti.topics.exclusion import Exclusion

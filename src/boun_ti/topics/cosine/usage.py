@@ -11,11 +11,11 @@ import polars as pl
 from numpy.typing import NDArray
 
 from boun_ti import _core
+from boun_ti.columns.counts import Counts
 from boun_ti.columns.ragged import Offsets, offsets_of, row_of_each
 from boun_ti.columns.tables import columns_of
 from boun_ti.index.reader import StoredIndex
 from boun_ti.index.vectors.reader import Queries
-from boun_ti.text.counts import Counts
 from boun_ti.threads import thread_count
 from boun_ti.topics.cells import Cells
 from boun_ti.topics.cosine.weights import TermWeights

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from boun_ti.columns.counts import Counts
 from boun_ti.columns.ragged import offsets_of, row_of_each
 from boun_ti.corpus.background import background_for
 from boun_ti.index.lexicon.terms import inverse_document_frequency
 from boun_ti.index.reader import StoredIndex
 from boun_ti.index.vectors.reader import Queries
-from boun_ti.text.counts import Counts
 from boun_ti.text.strings import Strings
 from boun_ti.text.vocabulary import Vocabulary
 from boun_ti.topics.options import TopicOptions
